@@ -8,7 +8,7 @@ use std::sync::Once;
 use moondust_engine::Patch;
 use plotters::prelude::*;
 
-use self::panels::{Area, BACKGROUND, Drawn, FONT, Scales};
+use self::panels::{Area, BACKGROUND, Drawn, FONT, PlotRanges};
 use crate::{Audition, Error, Heard, listen};
 
 const SIZE: (u32, u32) = (1100, 800);
@@ -39,15 +39,15 @@ pub fn before_and_after(before: &Patch, after: &Patch, audition: &Audition) -> R
 
 fn draw(page: &Area, sounds: &[(&str, &Heard)]) -> Drawn {
     page.fill(&BACKGROUND)?;
-    let scales = Scales::fitting(sounds.iter().map(|&(_, heard)| heard));
+    let ranges = PlotRanges::fitting(sounds.iter().map(|&(_, heard)| heard));
     let (over_time, below) = page.split_vertically(WAVE_HEIGHT + SPECTROGRAM_HEIGHT);
     let (columns, legend) = over_time.split_horizontally(SIZE.0 - LEGEND_WIDTH);
     for (place, (column, &(title, heard))) in columns.split_evenly((1, sounds.len())).iter().zip(sounds).enumerate() {
         let (top, bottom) = column.split_vertically(WAVE_HEIGHT);
-        panels::waveform(&top, title, heard, place, &scales)?;
-        panels::spectrogram(&bottom, heard, &scales)?;
+        panels::waveform(&top, title, heard, place, &ranges)?;
+        panels::spectrogram(&bottom, heard, &ranges)?;
     }
-    panels::colour_legend(&legend.split_vertically(WAVE_HEIGHT).1, &scales)?;
+    panels::colour_legend(&legend.split_vertically(WAVE_HEIGHT).1, &ranges)?;
     panels::spectra(&below.split_horizontally(SIZE.0 - LEGEND_WIDTH).0, sounds)?;
     page.present()
 }

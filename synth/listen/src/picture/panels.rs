@@ -36,13 +36,13 @@ const LABEL_HEIGHT: u32 = 42;
 const MARGIN: u32 = 10;
 
 /// Shared by the sounds in a picture, so that they can be compared by eye.
-pub(super) struct Scales {
+pub(super) struct PlotRanges {
     seconds: f32,
     amplitude: f32,
     top_db: f32,
 }
 
-impl Scales {
+impl PlotRanges {
     pub fn fitting<'a>(sounds: impl Iterator<Item = &'a Heard> + Clone) -> Self {
         let largest = |read: fn(&Heard) -> f32| max(sounds.clone().map(read));
         Self {
@@ -96,13 +96,13 @@ fn short_number(value: &f32) -> String {
 }
 
 type Chart<'a, 'b, X, Y> = ChartContext<'a, BitMapBackend<'b>, Cartesian2d<X, Y>>;
-/// A name and a way to write the ticks.
-type Axis = (&'static str, fn(&f32) -> String);
+/// An axis's title, and the function that labels its ticks.
+type AxisStyle = (&'static str, fn(&f32) -> String);
 
 fn chart<'a, 'b, X, Y>(
     area: &'a Area<'b>,
-    (x_range, x_axis): (X, Axis),
-    (y_range, y_axis): (Y, Axis),
+    (x_range, x_axis): (X, AxisStyle),
+    (y_range, y_axis): (Y, AxisStyle),
 ) -> Drawn<Chart<'a, 'b, X::CoordDescType, Y::CoordDescType>>
 where
     X: AsRangedCoord<Value = f32, CoordDescType: ValueFormatter<f32>>,
@@ -130,15 +130,15 @@ where
     Ok(chart)
 }
 
-pub(super) fn waveform(area: &Area, title: &str, heard: &Heard, place: usize, scales: &Scales) -> Drawn {
+pub(super) fn waveform(area: &Area, title: &str, heard: &Heard, place: usize, ranges: &PlotRanges) -> Drawn {
     let (heading, area) = area.split_vertically(30);
     let room = (heading.dim_in_pixel().0 - LABEL_WIDTH) as usize / 10;
     heading.draw_text(&shortened(title, room), &text(22, SOUND_COLOURS[place]), ((LABEL_WIDTH + MARGIN) as i32, 12))?;
-    let level = (-scales.amplitude..scales.amplitude, ("Waveform", short_number as fn(&f32) -> String));
-    let mut chart = chart(&area, (0.0..scales.seconds, ("", short_number)), level)?;
+    let level = (-ranges.amplitude..ranges.amplitude, ("Waveform", short_number as fn(&f32) -> String));
+    let mut chart = chart(&area, (0.0..ranges.seconds, ("", short_number)), level)?;
     let width = chart.plotting_area().dim_in_pixel().0;
     chart.draw_series((0..width).filter_map(|x| {
-        let span_s = scales.pixel_span_s(x, width);
+        let span_s = ranges.pixel_span_s(x, width);
         let (at_s, [low, high]) = (0.5 * (span_s.start + span_s.end) as f32, heard.sketch.wave.during(span_s)?);
         let colour = if low.max(high) > 1.0 { ALARM } else { SOUND_COLOURS[place] };
         Some(PathElement::new([(at_s, -low), (at_s, high)], colour))
@@ -151,27 +151,27 @@ fn shortened(title: &str, room: usize) -> String {
     if letters.clone().count() <= room { letters.collect() } else { letters.take(room - 1).chain(['…']).collect() }
 }
 
-pub(super) fn spectrogram(area: &Area, heard: &Heard, scales: &Scales) -> Drawn {
-    let time = (0.0..scales.seconds, ("Time (s)", short_number as fn(&f32) -> String));
+pub(super) fn spectrogram(area: &Area, heard: &Heard, ranges: &PlotRanges) -> Drawn {
+    let time = (0.0..ranges.seconds, ("Time (s)", short_number as fn(&f32) -> String));
     let plot = chart(area, time, (frequency_axis(), ("Frequency (Hz)", short_hz)))?.plotting_area().strip_coord_spec();
     let (width, height) = plot.dim_in_pixel();
     for x in 0..width {
-        let rows = heard.sketch.spectrogram.during(scales.pixel_span_s(x, width)).unwrap_or([0.0; ROWS]);
+        let rows = heard.sketch.spectrogram.during(ranges.pixel_span_s(x, width)).unwrap_or([0.0; ROWS]);
         for y in 0..height {
             let power = rows[(height - 1 - y) as usize * ROWS / height as usize];
-            plot.draw_pixel((x as i32, y as i32), &heat(1.0 + (power_db(power) - scales.top_db) / DEPTH_DB))?;
+            plot.draw_pixel((x as i32, y as i32), &heat(1.0 + (power_db(power) - ranges.top_db) / DEPTH_DB))?;
         }
     }
     Ok(())
 }
 
-pub(super) fn colour_legend(area: &Area, scales: &Scales) -> Drawn {
+pub(super) fn colour_legend(area: &Area, ranges: &PlotRanges) -> Drawn {
     let (top, height) = (MARGIN as i32, (area.dim_in_pixel().1 - LABEL_HEIGHT - 2 * MARGIN) as i32);
     for y in 0..height {
         area.draw(&Rectangle::new([(0, top + y), (12, top + y + 1)], heat(1.0 - y as f32 / height as f32).filled()))?;
     }
     for step in 0..=4 {
-        let label = format!("{}", scales.top_db - DEPTH_DB * step as f32 / 4.0 + 0.0);
+        let label = format!("{}", ranges.top_db - DEPTH_DB * step as f32 / 4.0 + 0.0);
         area.draw_text(&label, &text(17, INK), (18, top + height * step / 4 - 7))?;
     }
     area.draw_text("dBFS", &text(17, INK), (0, top + height + 24))

@@ -14,12 +14,12 @@ const LIMIT_DB: f32 = 36.0;
 /// Sources adding up to this leave the filters' clippers and the effects' saturators as good as linear.
 const CLEAN_TOTAL_LEVEL: f32 = 0.45;
 
-pub(super) struct CleanTwin {
+pub(super) struct UndrivenRender {
     patch: Patch,
     frames: Vec<Vec<f32>>,
 }
 
-impl CleanTwin {
+impl UndrivenRender {
     pub fn of(patch: &Patch, audition: &Audition) -> Result<Self, Error> {
         let patch = undriven(patch);
         let mut frames = Vec::new();
@@ -64,7 +64,7 @@ fn undriven(patch: &Patch) -> Patch {
     for level in [Osc1Level, Osc2Level, SubOscLevel, TransientMix] {
         clean.set(level, patch[level] * (CLEAN_TOTAL_LEVEL / total).min(1.0));
     }
-    // What is switched off must not tell two twins apart, or each would be rendered afresh.
+    // What is switched off is reset, so that patches which differ only there share one render.
     let idle: Vec<_> = clean.differences(&Patch::default()).filter(|&param| clean.inert(param).is_some()).collect();
     idle.into_iter().fold(clean, |clean, param| clean.with(param, param.default_value()))
 }

@@ -1,7 +1,7 @@
 //! What a wish asks of one sound, and whether the sound has room for it.
 
-use super::probe::{Reading, TAP_S};
-use super::quality::Quality::*;
+use super::measure::Measure::*;
+use super::probe::{KeyReading, TAP_S};
 use super::{Wish, Word};
 
 /// A subtle amount may ask for less than the usual threshold, and then has to get this share of the way.
@@ -12,34 +12,34 @@ pub(super) const NEEDS_HEADROOM: &str =
 
 impl Wish {
     /// How far a reading has moved the right way.
-    pub(super) fn change(self, original: &Reading, new: &Reading, gain_db: f32) -> f32 {
-        let Word { quality, rises } = self.word;
-        let (Some(from), Some(to)) = (original.get(quality), new.get(quality)) else { return 0.0 };
-        (to - from + if quality == Loudness { gain_db } else { 0.0 }) * if rises { 1.0 } else { -1.0 }
+    pub(super) fn change(self, original: &KeyReading, new: &KeyReading, gain_db: f32) -> f32 {
+        let Word { measure, rises } = self.word;
+        let (Some(from), Some(to)) = (original.get(measure), new.get(measure)) else { return 0.0 };
+        (to - from + if measure == Loudness { gain_db } else { 0.0 }) * if rises { 1.0 } else { -1.0 }
     }
 
-    pub(super) fn target(self, original: &Reading) -> f32 {
-        let target = self.word.quality.target(original[self.word.quality], self.word.rises, self.amount);
+    pub(super) fn target(self, original: &KeyReading) -> f32 {
+        let target = self.word.measure.target(original[self.word.measure], self.word.rises, self.amount);
         target.max(1.3 * self.amount.min(1.0) * self.word.threshold(original))
     }
 
     /// The least change that may be reported as one.
-    pub(super) fn threshold(self, original: &Reading) -> f32 {
+    pub(super) fn threshold(self, original: &KeyReading) -> f32 {
         let usual = self.word.threshold(original);
         if self.amount < 1.0 { usual.min(LEAST_SHARE_OF_TARGET * self.target(original)) } else { usual }
     }
 }
 
 impl Word {
-    pub(super) fn threshold(self, original: &Reading) -> f32 {
-        self.quality.threshold(original[self.quality], self.rises)
+    pub(super) fn threshold(self, original: &KeyReading) -> f32 {
+        self.measure.threshold(original[self.measure], self.rises)
     }
 
     /// Why this word cannot be expected to move a sound. These are the rules of eligibility: the solver still tries.
-    pub(super) fn lack_of_room(self, original: &Reading) -> Option<&'static str> {
-        let value = original[self.quality];
+    pub(super) fn lack_of_room(self, original: &KeyReading) -> Option<&'static str> {
+        let value = original[self.measure];
         let headroom_db = -original.peak_dbfs;
-        let (lacks, reason) = match (self.quality, self.rises) {
+        let (lacks, reason) = match (self.measure, self.rises) {
             (Warmth, _) => (value.abs() > 30.0, "it has next to nothing in either the highs or the body"),
             (Body, _) => (value.abs() > 20.0, "it lies almost wholly inside or outside the low mids"),
             (Bite, false) => (value < -30.0, "it has no edge to smooth"),

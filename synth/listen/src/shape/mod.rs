@@ -4,9 +4,9 @@
 mod dirt;
 mod goal;
 mod levers;
+mod measure;
 mod outcome;
 mod probe;
-mod quality;
 mod score;
 mod solver;
 mod wish;
@@ -15,10 +15,10 @@ mod word;
 use moondust_engine::{Param::MasterVolume, Patch};
 
 use self::goal::NEEDS_HEADROOM;
+use self::measure::Measure;
 pub use self::outcome::{Outcome, Shaped};
-use self::probe::Probe;
-use self::quality::Quality;
-use self::score::{Judge, KEYS, Trial};
+use self::probe::KeyProbe;
+use self::score::{KEYS, Scorer, Variant};
 use self::solver::Solution;
 pub use self::wish::Wish;
 pub use self::word::Word;
@@ -33,27 +33,27 @@ pub fn shape(patch: &Patch, wishes: &[Wish], audition: &Audition, budget: &Budge
     let mut wishes = wish::merged(wishes)?;
     // Quieter makes headroom for the other words, and louder takes what they leave.
     wishes.sort_by_key(|wish| {
-        (wish.word.quality == Quality::Loudness).then_some(wish.word.rises).map_or(1, |louder| 2 * u8::from(louder))
+        (wish.word.measure == Measure::Loudness).then_some(wish.word.rises).map_or(1, |louder| 2 * u8::from(louder))
     });
-    let wanted: Vec<Quality> = wishes.iter().map(|wish| wish.word.quality).collect();
-    let mut probes = vec![Probe::new(patch, audition.clone(), &wanted, true)?];
+    let wanted: Vec<Measure> = wishes.iter().map(|wish| wish.word.measure).collect();
+    let mut probes = vec![KeyProbe::new(patch, audition.clone(), &wanted, true)?];
     if probes[0].original.is_silent {
         let cause = why_silent(patch).map(|cause| format!(": {cause}")).unwrap_or_default();
         return Err(Error::NoRoom(format!("The sound is silent, so there is nothing to shape{cause}.")));
     }
     for semitones in other_keys(audition.key()) {
         budget.check()?;
-        probes.push(Probe::new(patch, audition.transposed(semitones), &wanted, false)?);
+        probes.push(KeyProbe::new(patch, audition.transposed(semitones), &wanted, false)?);
     }
 
     let readings = probes.iter().map(|probe| probe.original.clone()).collect();
-    let mut present = Trial { patch: patch.clone(), readings, moves: Vec::new(), reluctance: 0.0 };
+    let mut present = Variant { patch: patch.clone(), readings, moves: Vec::new(), reluctance: 0.0 };
     let mut goals = Vec::new();
     let mut refusals = Vec::new();
     for &wish in &wishes {
         goals.push(wish);
-        match solver::solve(Judge { probes: &probes, goals: &goals, wishes: &wishes }, &present, budget)? {
-            Solution::Found(trial) => present = *trial,
+        match solver::solve(Scorer { probes: &probes, goals: &goals, wishes: &wishes }, &present, budget)? {
+            Solution::Found(variant) => present = *variant,
             failure => {
                 let obstacle = match failure {
                     _ if budget.is_spent() => Some("time ran out before a way was found"),
@@ -68,8 +68,13 @@ pub fn shape(patch: &Patch, wishes: &[Wish], audition: &Audition, budget: &Budge
     if goals.is_empty() {
         return Err(Error::NoRoom(refusals.iter().map(|refusal| refusal.text.as_str()).collect::<Vec<_>>().join(" ")));
     }
-    let judge = Judge { probes: &probes, goals: &goals, wishes: &goals };
-    Ok(Shaped::new(present.patch.clone().with(MasterVolume, judge.master_volume(&present)), &judge, &present, refusals))
+    let scorer = Scorer { probes: &probes, goals: &goals, wishes: &goals };
+    Ok(Shaped::new(
+        present.patch.clone().with(MasterVolume, scorer.master_volume(&present)),
+        &scorer,
+        &present,
+        refusals,
+    ))
 }
 
 /// Semitones from the audition. Two keys span nearly two octaves of where such a sound is played. The rest are close
@@ -96,8 +101,8 @@ pub struct Shift {
 impl Word {
     /// Measures how far `after` has moved from `before` in this word's direction.
     pub fn shift(self, before: &Patch, after: &Patch, audition: &Audition) -> Result<Shift, Error> {
-        let probe = Probe::new(before, audition.clone(), &[self.quality], false)?;
-        let change = Wish::from(self).change(&probe.original, &probe.read(after, &[self.quality])?, 0.0);
+        let probe = KeyProbe::new(before, audition.clone(), &[self.measure], false)?;
+        let change = Wish::from(self).change(&probe.original, &probe.read(after, &[self.measure])?, 0.0);
         let is_eligible = !probe.original.is_silent && self.lack_of_room(&probe.original).is_none();
         Ok(Shift { thresholds: change / self.threshold(&probe.original), is_eligible })
     }

@@ -5,9 +5,9 @@ use std::fmt;
 use moondust_engine::Patch;
 use moondust_score::note_name;
 
-use super::probe::Reading;
-use super::quality::Quality;
-use super::score::{Judge, Trial};
+use super::measure::Measure;
+use super::probe::KeyReading;
+use super::score::{Scorer, Variant};
 use super::{Wish, Word};
 use crate::measure::stats::max;
 use crate::report::units::listed;
@@ -33,12 +33,12 @@ pub struct Shaped {
 }
 
 impl Outcome {
-    fn met(wish: Wish, judge: &Judge, trial: &Trial) -> Self {
-        let Word { quality, .. } = wish.word;
-        let gain_db = if quality == Quality::Loudness { judge.gain_db(trial) } else { 0.0 };
-        let change = quality.show_change(judge.probes[0].original[quality], trial.readings[0][quality] + gain_db);
+    fn met(wish: Wish, scorer: &Scorer, variant: &Variant) -> Self {
+        let Word { measure, .. } = wish.word;
+        let gain_db = if measure == Measure::Loudness { scorer.gain_db(variant) } else { 0.0 };
+        let change = measure.show_change(scorer.probes[0].original[measure], variant.readings[0][measure] + gain_db);
         let mut moves: Vec<&str> =
-            trial.moves.iter().filter(|(goal, _)| *goal == wish).map(|&(_, name)| name).collect();
+            variant.moves.iter().filter(|(goal, _)| *goal == wish).map(|&(_, name)| name).collect();
         if gain_db != 0.0 {
             moves.push("setting the master volume");
         }
@@ -48,10 +48,10 @@ impl Outcome {
             format!("by {}", moves.join(", then "))
         };
         let mut text = format!("{}: {change}, {how}.", capitalised(wish.word));
-        if judge.progress(trial, wish).next().is_some_and(|share| share < 0.7) {
+        if scorer.progress(variant, wish).next().is_some_and(|share| share < 0.7) {
             text += " That is less than was asked, but as far as it goes without harm.";
         }
-        let keys = judge.probes.iter().zip(judge.is_heard(trial, wish));
+        let keys = scorer.probes.iter().zip(scorer.is_heard(variant, wish));
         let faint: Vec<String> =
             keys.filter(|(_, is_heard)| !is_heard).map(|(probe, _)| note_name(probe.audition.key())).collect();
         if !faint.is_empty() {
@@ -60,18 +60,18 @@ impl Outcome {
         Outcome { word: wish.word, is_met: true, text }
     }
 
-    pub(super) fn refused(wish: Wish, original: &Reading, kept: &[Wish], obstacle: Option<&str>) -> Self {
-        let is_pure = original[Quality::Brightness].exp2() < 1.4 * original.lowest_hz + 20.0;
+    pub(super) fn refused(wish: Wish, original: &KeyReading, kept: &[Wish], obstacle: Option<&str>) -> Self {
+        let is_pure = original[Measure::Brightness].exp2() < 1.4 * original.lowest_hz + 20.0;
         let kept: Vec<&str> = kept.iter().map(|goal| goal.word.name()).collect();
         let reason = match obstacle.or(wish.word.lack_of_room(original)) {
             Some(reason) => reason.into(),
-            None if is_pure && wish.word.quality == Quality::Brightness => {
+            None if is_pure && wish.word.measure == Measure::Brightness => {
                 "it is nearly a pure tone, with no overtones".into()
             }
             None if !kept.is_empty() => format!("nothing moves it audibly without undoing {}", listed(&kept)),
             None => format!(
                 "no control moves its {} audibly across the keyboard while the loudness holds and the peaks stay in bounds",
-                wish.word.quality.scale().name
+                wish.word.measure.scale().name
             ),
         };
         Outcome { word: wish.word, is_met: false, text: format!("No room for \"{}\": {reason}.", wish.word) }
@@ -84,13 +84,13 @@ fn capitalised(word: Word) -> String {
 }
 
 impl Shaped {
-    pub(super) fn new(patch: Patch, judge: &Judge, trial: &Trial, refusals: Vec<Outcome>) -> Self {
-        let outcomes = judge.goals.iter().map(|&goal| Outcome::met(goal, judge, trial)).chain(refusals).collect();
-        let others: Vec<String> = judge.probes[1..].iter().map(|probe| note_name(probe.audition.key())).collect();
-        let mut checks = format!("Measured on {}, and checked at {}", judge.probes[0].audition, listed(&others));
-        let errors: Vec<f32> = judge.loudness_errors_lu(trial).collect();
+    pub(super) fn new(patch: Patch, scorer: &Scorer, variant: &Variant, refusals: Vec<Outcome>) -> Self {
+        let outcomes = scorer.goals.iter().map(|&goal| Outcome::met(goal, scorer, variant)).chain(refusals).collect();
+        let others: Vec<String> = scorer.probes[1..].iter().map(|probe| note_name(probe.audition.key())).collect();
+        let mut checks = format!("Measured on {}, and checked at {}", scorer.probes[0].audition, listed(&others));
+        let errors: Vec<f32> = scorer.loudness_errors_lu(variant).collect();
         let bound = |error: f32| (error.abs() * 10.0).ceil().max(1.0) / 10.0;
-        let strays = judge.probes.iter().zip(&errors).filter(|(_, error)| error.abs() > 1.0);
+        let strays = scorer.probes.iter().zip(&errors).filter(|(_, error)| error.abs() > 1.0);
         let strays: Vec<String> =
             strays.map(|(probe, error)| format!("{error:+.1} LU at {}", note_name(probe.audition.key()))).collect();
         if !errors.is_empty() {
@@ -102,15 +102,15 @@ impl Shaped {
         }
         checks.push('.');
 
-        let (old, new) = (&judge.probes[0].original, &trial.readings[0]);
-        let side_effect = |quality: Quality| {
-            let (from, to) = (old.get(quality)?, new.get(quality)?);
-            let is_tied = judge.goals.iter().any(|goal| goal.word.quality.is_tied_to(quality));
-            let least = quality.threshold(from.min(to), true)
-                * if is_tied && quality != Quality::Brightness { 3.0 } else { 1.0 };
-            ((to - from).abs() >= least).then(|| quality.show_change(from, to))
+        let (old, new) = (&scorer.probes[0].original, &variant.readings[0]);
+        let side_effect = |measure: Measure| {
+            let (from, to) = (old.get(measure)?, new.get(measure)?);
+            let is_tied = scorer.goals.iter().any(|goal| goal.word.measure.is_tied_to(measure));
+            let least = measure.threshold(from.min(to), true)
+                * if is_tied && measure != Measure::Brightness { 3.0 } else { 1.0 };
+            ((to - from).abs() >= least).then(|| measure.show_change(from, to))
         };
-        let side_effects: Vec<String> = judge.bystanders().filter_map(side_effect).collect();
+        let side_effects: Vec<String> = scorer.unwished_measures().filter_map(side_effect).collect();
         if !side_effects.is_empty() {
             checks += &format!(" Also moved: {}.", side_effects.join(", "));
         }

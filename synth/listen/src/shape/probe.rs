@@ -1,12 +1,12 @@
-//! Renders a patch on one key and reads its qualities.
+//! Renders a patch on one key and reads its measures.
 
 use std::cell::RefCell;
 use std::ops::{Index, Range};
 
 use moondust_engine::{Param::*, Patch};
 
-use super::dirt::CleanTwin;
-use super::quality::Quality;
+use super::dirt::UndrivenRender;
+use super::measure::Measure;
 use crate::decibels::balance_db;
 use crate::measure::envelope::Contour;
 use crate::measure::level::LevelMeter;
@@ -29,9 +29,9 @@ const WOBBLE_HOLD_S: f32 = 2.5;
 
 /// What one patch does on one key.
 #[derive(Clone, Debug)]
-pub(super) struct Reading {
+pub(super) struct KeyReading {
     /// Those that take a render of their own are absent unless they were asked for, or cannot be told.
-    values: [Option<f32>; Quality::ALL.len()],
+    values: [Option<f32>; Measure::ALL.len()],
     pub is_silent: bool,
     pub peak_dbfs: f32,
     pub balance_db: f32,
@@ -42,15 +42,15 @@ pub(super) struct Reading {
     pub pitch: Option<Pitch>,
 }
 
-impl Reading {
-    pub fn get(&self, quality: Quality) -> Option<f32> {
-        self.values[quality as usize]
+impl KeyReading {
+    pub fn get(&self, measure: Measure) -> Option<f32> {
+        self.values[measure as usize]
     }
 
     /// A guess at what lies `share` of the way from this reading to another, or beyond it.
-    pub fn towards(&self, other: &Reading, share: f32) -> Reading {
+    pub fn towards(&self, other: &KeyReading, share: f32) -> KeyReading {
         let mix = |from: f32, to: f32| from + share * (to - from);
-        Reading {
+        KeyReading {
             values: std::array::from_fn(|place| Some(mix(self.values[place]?, other.values[place]?))),
             peak_dbfs: mix(self.peak_dbfs, other.peak_dbfs),
             balance_db: mix(self.balance_db, other.balance_db),
@@ -61,32 +61,32 @@ impl Reading {
     }
 }
 
-/// 0 for a quality that is absent.
-impl Index<Quality> for Reading {
+/// 0 for a measure that is absent.
+impl Index<Measure> for KeyReading {
     type Output = f32;
 
-    fn index(&self, quality: Quality) -> &f32 {
-        self.values[quality as usize].as_ref().unwrap_or(&0.0)
+    fn index(&self, measure: Measure) -> &f32 {
+        self.values[measure as usize].as_ref().unwrap_or(&0.0)
     }
 }
 
 /// The fixed conditions under which an original and its variants are compared on one key.
-pub(super) struct Probe {
+pub(super) struct KeyProbe {
     pub audition: Audition,
-    pub original: Reading,
+    pub original: KeyReading,
     attack_s: f32,
     /// The tail that the longest variant may need, once the original has been read.
     longest_s: f32,
     low_end_hz: Option<f32>,
-    clean_twin: RefCell<Option<CleanTwin>>,
+    undriven: RefCell<Option<UndrivenRender>>,
     reads_pitch: bool,
     tail_s: f32,
 }
 
-impl Probe {
-    pub fn new(original: &Patch, audition: Audition, wanted: &[Quality], reads_pitch: bool) -> Result<Self, Error> {
-        let blank = Reading {
-            values: [None; Quality::ALL.len()],
+impl KeyProbe {
+    pub fn new(original: &Patch, audition: Audition, wanted: &[Measure], reads_pitch: bool) -> Result<Self, Error> {
+        let blank = KeyReading {
+            values: [None; Measure::ALL.len()],
             is_silent: true,
             peak_dbfs: 0.0,
             balance_db: 0.0,
@@ -101,9 +101,9 @@ impl Probe {
             attack_s: original[EnvAttack],
             longest_s: original[EnvRelease] + 6.0,
             low_end_hz: None,
-            clean_twin: RefCell::default(),
+            undriven: RefCell::default(),
             reads_pitch,
-            tail_s: if wanted.contains(&Quality::Space) || wanted.contains(&Quality::Length) {
+            tail_s: if wanted.contains(&Measure::Space) || wanted.contains(&Measure::Length) {
                 CHANGING_TAIL_S
             } else {
                 TAIL_S
@@ -111,11 +111,11 @@ impl Probe {
         };
         probe.original = probe.read(original, wanted)?;
         probe.low_end_hz = Some(low_end_hz(probe.original.lowest_hz));
-        probe.longest_s = probe.longest_s.min(2.2 * probe.original[Quality::Length].exp2() + 0.8);
+        probe.longest_s = probe.longest_s.min(2.2 * probe.original[Measure::Length].exp2() + 0.8);
         Ok(probe)
     }
 
-    pub fn read(&self, patch: &Patch, wanted: &[Quality]) -> Result<Reading, Error> {
+    pub fn read(&self, patch: &Patch, wanted: &[Measure]) -> Result<KeyReading, Error> {
         let audio = self.audition.render_with_tail(patch, 0.7 * patch[EnvRelease].min(10.0) + self.tail_s)?;
         let (level, stereo) = LevelMeter::of(&audio)?;
         let spectrum = Spectrum::of(&audio);
@@ -124,32 +124,32 @@ impl Probe {
             let inside = spectrum.power_in(band);
             balance_db(inside, (spectrum.power_in(HEARD_HZ) - inside).max(0.0), BALANCE_LIMIT_DB)
         };
-        let mut values = [None; Quality::ALL.len()];
-        for quality in Quality::ALL {
-            values[quality as usize] = match quality {
-                Quality::Brightness => Some(spectrum.centroid_hz().max(HEARD_HZ.start).log2()),
-                Quality::Warmth => {
+        let mut values = [None; Measure::ALL.len()];
+        for measure in Measure::ALL {
+            values[measure as usize] = match measure {
+                Measure::Brightness => Some(spectrum.centroid_hz().max(HEARD_HZ.start).log2()),
+                Measure::Warmth => {
                     let [warm, cold] = [WARM_HZ, PRESENCE_HZ.start..HEARD_HZ.end].map(|band| spectrum.power_in(band));
                     Some(balance_db(warm, cold, BALANCE_LIMIT_DB))
                 }
-                Quality::Body => Some(against_rest(LOW_MIDS_HZ).clamp(-IMAGE_LIMIT_DB, IMAGE_LIMIT_DB)),
-                Quality::Bite => Some(against_rest(PRESENCE_HZ)),
-                Quality::Bass => {
+                Measure::Body => Some(against_rest(LOW_MIDS_HZ).clamp(-IMAGE_LIMIT_DB, IMAGE_LIMIT_DB)),
+                Measure::Bite => Some(against_rest(PRESENCE_HZ)),
+                Measure::Bass => {
                     let top_hz = self.low_end_hz.unwrap_or_else(|| low_end_hz(lowest_hz));
                     Some(against_rest(HEARD_HZ.start..top_hz).clamp(-IMAGE_LIMIT_DB, IMAGE_LIMIT_DB))
                 }
-                Quality::Punch => Some(Contour::of(&audio).punch_db()),
+                Measure::Punch => Some(Contour::of(&audio).punch_db()),
                 // Past unrelated channels a sound gets no wider, and only cancels in mono.
-                Quality::Width => Some(stereo.width_db.clamp(-IMAGE_LIMIT_DB, 1.0)),
-                Quality::Loudness => Some(level.integrated_lufs),
-                _ if !wanted.contains(&quality) => None,
-                Quality::Space => Some(self.ambience_db(patch)?),
-                Quality::Wobble => self.wobble_db(patch)?,
-                Quality::Length => Some(self.length_s(patch)?.log2()),
-                Quality::Dirt => Some(self.distortion_db(patch, &audio)?),
+                Measure::Width => Some(stereo.width_db.clamp(-IMAGE_LIMIT_DB, 1.0)),
+                Measure::Loudness => Some(level.integrated_lufs),
+                _ if !wanted.contains(&measure) => None,
+                Measure::Space => Some(self.ambience_db(patch)?),
+                Measure::Wobble => self.wobble_db(patch)?,
+                Measure::Length => Some(self.length_s(patch)?.log2()),
+                Measure::Dirt => Some(self.distortion_db(patch, &audio)?),
             };
         }
-        Ok(Reading {
+        Ok(KeyReading {
             values,
             is_silent: level.is_silent(),
             peak_dbfs: level.peak_dbfs,
@@ -189,12 +189,12 @@ impl Probe {
     }
 
     fn distortion_db(&self, patch: &Patch, audio: &Audio) -> Result<f32, Error> {
-        let mut known = self.clean_twin.borrow_mut();
-        let twin = match known.take().filter(|twin| twin.is_of(patch)) {
-            Some(twin) => twin,
-            None => CleanTwin::of(patch, &self.audition)?,
+        let mut known = self.undriven.borrow_mut();
+        let render = match known.take().filter(|render| render.is_of(patch)) {
+            Some(render) => render,
+            None => UndrivenRender::of(patch, &self.audition)?,
         };
-        Ok(known.insert(twin).distortion_db(audio))
+        Ok(known.insert(render).distortion_db(audio))
     }
 }
 

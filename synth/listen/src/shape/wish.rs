@@ -89,7 +89,7 @@ pub(super) fn merged(wishes: &[Wish]) -> Result<Vec<Wish>, Error> {
     let mut merged: Vec<Wish> = Vec::new();
     for &wish in wishes {
         check_amount(wish.amount)?;
-        match merged.iter_mut().find(|earlier| earlier.word.quality == wish.word.quality) {
+        match merged.iter_mut().find(|earlier| earlier.word.measure == wish.word.measure) {
             Some(earlier) if earlier.word == wish.word => earlier.amount = earlier.amount.max(wish.amount),
             Some(earlier) => {
                 return Err(Error::Request(format!("{} and {} are opposites; choose one", earlier.word, wish.word)));

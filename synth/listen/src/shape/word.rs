@@ -2,19 +2,19 @@
 
 use std::fmt;
 
-use super::quality::Quality;
+use super::measure::Measure;
 
 /// One of 24 ways to move a sound. Each is tied to a measure, and has an opposite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
-    pub(super) quality: Quality,
+    pub(super) measure: Measure,
     pub(super) rises: bool,
 }
 
 /// For each pair: whether its first word raises the measure, and the spellings of both words, their own names first.
 /// A noun or a plain adjective asks for more of itself, which "less" or "too" turns round.
 #[rustfmt::skip]
-const PAIRS: [(bool, [&str; 2]); Quality::ALL.len()] = [
+const PAIRS: [(bool, [&str; 2]); Measure::ALL.len()] = [
     (false, [
         "darker, dark, darken, darkness, dull, duller, muffled, muted, mellow, mellower, closed",
         "brighter, bright, brighten, brightness, brilliant, open, air, airy, airier, sparkle, sparkly, shiny, crisp, crisper, treble, highs, top end, high end",
@@ -68,10 +68,10 @@ const PAIRS: [(bool, [&str; 2]); Quality::ALL.len()] = [
 impl Word {
     /// In pairs: each word is followed by its opposite.
     pub const ALL: [Word; 24] = {
-        let mut all = [Word { quality: Quality::Brightness, rises: false }; 24];
+        let mut all = [Word { measure: Measure::Brightness, rises: false }; 24];
         let mut place = 0;
         while place < all.len() {
-            all[place] = Word { quality: Quality::ALL[place / 2], rises: PAIRS[place / 2].0 == (place % 2 == 0) };
+            all[place] = Word { measure: Measure::ALL[place / 2], rises: PAIRS[place / 2].0 == (place % 2 == 0) };
             place += 1;
         }
         all
@@ -89,7 +89,7 @@ impl Word {
 
     /// What it does to its measure, as "Lowers the spectral centroid."
     pub fn meaning(self) -> String {
-        format!("{} {}.", if self.rises { "Raises" } else { "Lowers" }, self.quality.scale().definition)
+        format!("{} {}.", if self.rises { "Raises" } else { "Lowers" }, self.measure.scale().definition)
     }
 
     /// Other ways to ask for it.
@@ -98,7 +98,7 @@ impl Word {
     }
 
     pub(super) fn spellings(self) -> impl Iterator<Item = &'static str> {
-        let (first_rises, spellings) = PAIRS[self.quality as usize];
+        let (first_rises, spellings) = PAIRS[self.measure as usize];
         spellings[usize::from(first_rises != self.rises)].split(", ")
     }
 

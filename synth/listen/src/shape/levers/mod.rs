@@ -1,53 +1,53 @@
 //! The moves that a sound designer would try for each word. They only propose: rendering decides.
 
+mod adjustment;
 mod colour;
-mod hand;
 mod motion;
 mod room;
 mod tone;
 
 use moondust_engine::{Param::*, Patch};
 
-use self::hand::Hand;
+use self::adjustment::Adjustment;
 use super::Word;
-use super::probe::Reading;
-use super::quality::Quality;
+use super::measure::Measure;
+use super::probe::KeyReading;
 
 /// One musical move, of one control or of a few that belong together.
 #[derive(Clone, Copy)]
 pub(super) struct Lever {
-    /// Reads on from "by".
+    /// Such as "closing the filter". The report puts "by" before it.
     pub name: &'static str,
     /// 0 for the first thing to reach for, and about 1.5 for what changes the sound's nature.
     pub reluctance: f32,
-    act: fn(&mut Hand),
+    act: fn(&mut Adjustment),
 }
 
-const fn lever(reluctance: f32, name: &'static str, act: fn(&mut Hand)) -> Lever {
+const fn lever(reluctance: f32, name: &'static str, act: fn(&mut Adjustment)) -> Lever {
     Lever { name, reluctance, act }
 }
 
 /// What levers need to know of the sound to place a filter or a band.
 #[derive(Clone, Copy)]
-pub(super) struct Sound {
+pub(super) struct Frequencies {
     centroid_hz: f32,
     lowest_hz: f32,
     key_hz: f32,
 }
 
-impl Sound {
-    pub fn of(reading: &Reading, key: u8) -> Self {
+impl Frequencies {
+    pub fn of(reading: &KeyReading, key: u8) -> Self {
         let key_hz = 440.0 * ((f32::from(key) - 69.0) / 12.0).exp2();
-        Self { centroid_hz: reading[Quality::Brightness].exp2(), lowest_hz: reading.lowest_hz, key_hz }
+        Self { centroid_hz: reading[Measure::Brightness].exp2(), lowest_hz: reading.lowest_hz, key_hz }
     }
 }
 
 impl Lever {
     /// The patch with this lever pulled by 0 to 1. Whatever would have no effect is left as it was.
-    pub fn pulled(&self, patch: &Patch, pull: f32, sound: Sound) -> Patch {
-        let mut hand = Hand { patch: patch.clone(), pull, sound };
-        (self.act)(&mut hand);
-        let moved = hand.patch;
+    pub fn pulled(&self, patch: &Patch, pull: f32, frequencies: Frequencies) -> Patch {
+        let mut edit = Adjustment { patch: patch.clone(), pull, frequencies };
+        (self.act)(&mut edit);
+        let moved = edit.patch;
         let is_idle = |&param: &_| moved.inert(param).is_some() && patch.inert(param).is_some();
         moved.differences(patch).filter(is_idle).fold(moved.clone(), |kept, param| kept.with(param, patch[param]))
     }
@@ -55,19 +55,19 @@ impl Lever {
 
 /// In order of reluctance.
 pub(super) fn of(word: Word) -> Vec<Lever> {
-    let [falling, rising]: [&[Lever]; 2] = match word.quality {
-        Quality::Brightness => [tone::DARKER, tone::BRIGHTER],
-        Quality::Warmth => [tone::COLDER, tone::WARMER],
-        Quality::Body => [tone::LESS_MUDDY, tone::FULLER],
-        Quality::Bite => [tone::SMOOTHER, tone::MORE_BITE],
-        Quality::Bass => [tone::THINNER, tone::MORE_BASS],
-        Quality::Punch => [motion::SOFTER, motion::PUNCHIER],
-        Quality::Wobble => [motion::STEADIER, motion::WOBBLIER],
-        Quality::Length => [motion::SHORTER, motion::LONGER],
-        Quality::Width => [room::NARROWER, room::WIDER],
-        Quality::Space => [room::DRIER, room::MORE_SPACE],
-        Quality::Dirt => [colour::CLEANER, colour::DIRTIER],
-        Quality::Loudness => [&[], colour::LOUDER],
+    let [falling, rising]: [&[Lever]; 2] = match word.measure {
+        Measure::Brightness => [tone::DARKER, tone::BRIGHTER],
+        Measure::Warmth => [tone::COLDER, tone::WARMER],
+        Measure::Body => [tone::LESS_MUDDY, tone::FULLER],
+        Measure::Bite => [tone::SMOOTHER, tone::MORE_BITE],
+        Measure::Bass => [tone::THINNER, tone::MORE_BASS],
+        Measure::Punch => [motion::SOFTER, motion::PUNCHIER],
+        Measure::Wobble => [motion::STEADIER, motion::WOBBLIER],
+        Measure::Length => [motion::SHORTER, motion::LONGER],
+        Measure::Width => [room::NARROWER, room::WIDER],
+        Measure::Space => [room::DRIER, room::MORE_SPACE],
+        Measure::Dirt => [colour::CLEANER, colour::DIRTIER],
+        Measure::Loudness => [&[], colour::LOUDER],
     };
     let mut levers = if word.rises { rising } else { falling }.to_vec();
     levers.sort_by(|first, second| first.reluctance.total_cmp(&second.reluctance));

@@ -2,7 +2,7 @@
 
 use moondust_engine::{Param, Param::*, Patch};
 
-use super::Sound;
+use super::Frequencies;
 
 pub(super) const LOW_PASS: usize = 0;
 pub(super) const HIGH_PASS: usize = 2;
@@ -33,14 +33,15 @@ const MOD_FILTERS: [([Param; 6], Param); 2] = [
 /// Where key tracking leaves a cutoff as it is.
 const MIDDLE_C_HZ: f32 = 261.63;
 
-pub(super) struct Hand {
+/// A patch that a lever is changing.
+pub(super) struct Adjustment {
     pub patch: Patch,
-    /// From 0 to 1.
+    /// How far the lever is pulled, from 0 to 1.
     pub pull: f32,
-    pub sound: Sound,
+    pub frequencies: Frequencies,
 }
 
-impl Hand {
+impl Adjustment {
     pub fn is_live(&self, param: Param) -> bool {
         self.patch.inert(param).is_none()
     }
@@ -49,10 +50,10 @@ impl Hand {
         values.iter().for_each(|&(param, value)| self.patch.set(param, value));
     }
 
-    /// Brings in a stage that is out of circuit with these settings, whatever it was left at. `probe` is one of its
+    /// Brings in a stage that is out of circuit with these settings, whatever it was left at. `member` is one of its
     /// parameters.
-    pub fn bring_in(&mut self, probe: Param, settings: &[(Param, f32)]) {
-        if !self.is_live(probe) {
+    pub fn bring_in(&mut self, member: Param, settings: &[(Param, f32)]) {
+        if !self.is_live(member) {
             self.set(settings);
         }
     }
@@ -110,7 +111,7 @@ impl Hand {
         if !self.patch.is_on(FilterKeyTrack) {
             self.set(&[
                 (FilterKeyTrack, 1.0),
-                (FilterCutoff, self.patch[FilterCutoff] * MIDDLE_C_HZ / self.sound.key_hz),
+                (FilterCutoff, self.patch[FilterCutoff] * MIDDLE_C_HZ / self.frequencies.key_hz),
             ]);
         }
     }
@@ -122,7 +123,7 @@ impl Hand {
             !(self.is_live(filter[3]) || self.is_live(lfo_target) && self.patch.choice(lfo_target) == 1)
         };
         let Some((filter, _)) = MOD_FILTERS.into_iter().find(is_free) else { return };
-        let start_hz = 0.5 * self.sound.lowest_hz * MIDDLE_C_HZ / self.sound.key_hz;
+        let start_hz = 0.5 * self.frequencies.lowest_hz * MIDDLE_C_HZ / self.frequencies.key_hz;
         self.set(&filter.into_iter().zip([1.0, 0.0, HIGH_PASS as f32, start_hz, 0.19, 1.0]).collect::<Vec<_>>());
         self.scale(filter[3], octaves);
     }
@@ -143,26 +144,26 @@ impl Hand {
     }
 
     /// Adds gain to a band, after placing it if it is idle.
-    fn use_band(&mut self, band @ [frequency, gain, q]: EqBand, hz: f32, quality: f32, gain_db: f32) {
+    fn use_band(&mut self, band @ [frequency, gain, q]: EqBand, hz: f32, width_q: f32, gain_db: f32) {
         if self.is_idle(band) {
-            self.set(&[(frequency, rounded(hz)), (q, quality)]);
+            self.set(&[(frequency, rounded(hz)), (q, width_q)]);
         }
         self.add(gain, gain_db);
     }
 
     /// Uses a bell that is as wide and already near, else an idle one, else moves the one that does least.
-    pub fn bell(&mut self, hz: f32, quality: f32, gain_db: f32) {
+    pub fn bell(&mut self, hz: f32, width_q: f32, gain_db: f32) {
         self.open_eq();
         let effort = |&band @ [_, gain, q]: &EqBand| match self.octaves_away(band, hz) {
             octaves if self.is_idle(band) => 1.0 + octaves / 100.0,
-            octaves @ ..0.6 if self.patch[q] <= 1.5 && quality <= 1.5 => octaves,
+            octaves @ ..0.6 if self.patch[q] <= 1.5 && width_q <= 1.5 => octaves,
             octaves => 2.0 + self.patch[gain].abs() * octaves.min(2.0),
         };
         let Some(band) = BELLS.into_iter().min_by(|a, b| effort(a).total_cmp(&effort(b))) else { return };
         if effort(&band) >= 2.0 {
             self.patch.set(band[1], 0.0);
         }
-        self.use_band(band, hz, quality, gain_db);
+        self.use_band(band, hz, width_q, gain_db);
     }
 
     pub fn high_shelf(&mut self, hz: f32, gain_db: f32) {

@@ -4,7 +4,7 @@ use crate::report::units::{decibels, frequency, loudness, percent_change, time, 
 
 /// Each is read on a scale where equal steps sound about equal: octaves for brightness and length, otherwise dB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Quality {
+pub(crate) enum Measure {
     Brightness,
     Warmth,
     Body,
@@ -19,28 +19,28 @@ pub(crate) enum Quality {
     Loudness,
 }
 
-use Quality::*;
+use Measure::*;
 
-pub(super) struct Scale {
+pub(super) struct MeasureScale {
     pub name: &'static str,
     pub definition: &'static str,
     /// The least change that counts as audible.
     pub threshold: f32,
     /// The change that an amount of 1 aims at.
     pub step: f32,
-    /// For a quality that a sound can lack altogether: the values at which it starts to be heard, and is plain.
+    /// For a measure that a sound can lack altogether: the values at which it starts to be heard, and is plain.
     pub emerges: Option<(f32, f32)>,
 }
 
 /// Of a wobble that is already deep, this share has to be added or taken away.
 const WOBBLE_SHARE: f32 = 0.25;
 
-impl Quality {
-    pub const ALL: [Quality; 12] =
+impl Measure {
+    pub const ALL: [Measure; 12] =
         [Brightness, Warmth, Body, Bite, Punch, Bass, Width, Space, Wobble, Length, Dirt, Loudness];
 
     #[rustfmt::skip]
-    pub(super) fn scale(self) -> Scale {
+    pub(super) fn scale(self) -> MeasureScale {
         let (name, threshold, step, emerges, definition) = match self {
             Brightness => ("centroid", 0.2345, 0.5, None, "the spectral centroid"),
             Warmth => ("warmth", 2.0, 4.5, None, "the energy from 100 to 800 Hz against that above 2 kHz"),
@@ -55,27 +55,27 @@ impl Quality {
             Dirt => ("distortion", 3.0, 6.0, Some((-28.0, -16.0)), "A-weighted distortion and noise, against the same patch with nothing driven"),
             Loudness => ("loudness", 2.0, 4.0, None, "integrated loudness"),
         };
-        Scale { name, definition, threshold, step, emerges }
+        MeasureScale { name, definition, threshold, step, emerges }
     }
 
     /// The least audible change from `value`, as a size.
     pub(super) fn threshold(self, value: f32, rises: bool) -> f32 {
         match self.scale() {
-            Scale { threshold, .. } if self == Wobble => threshold.max(WOBBLE_SHARE * value),
-            Scale { threshold, emerges: Some((heard, _)), .. } if rises => threshold.max(heard - value),
-            Scale { threshold, .. } => threshold,
+            MeasureScale { threshold, .. } if self == Wobble => threshold.max(WOBBLE_SHARE * value),
+            MeasureScale { threshold, emerges: Some((heard, _)), .. } if rises => threshold.max(heard - value),
+            MeasureScale { threshold, .. } => threshold,
         }
     }
 
     /// The change to aim at from `value`, as a size.
     pub(super) fn target(self, value: f32, rises: bool, amount: f32) -> f32 {
         match self.scale() {
-            Scale { step, .. } if self == Wobble && rises => amount * step.max(2.0 * WOBBLE_SHARE * value),
+            MeasureScale { step, .. } if self == Wobble && rises => amount * step.max(2.0 * WOBBLE_SHARE * value),
             _ if self == Wobble => (value * (1.0 - 0.4f32.powf(amount))).max(amount.min(1.0) * value.min(1.0)),
-            Scale { step, emerges: Some((heard, plain)), .. } if rises => {
+            MeasureScale { step, emerges: Some((heard, plain)), .. } if rises => {
                 (amount * step).max((plain + (amount - 1.0) * step).max(heard + 1.0) - value)
             }
-            Scale { step, .. } => amount * step,
+            MeasureScale { step, .. } => amount * step,
         }
     }
 
@@ -84,7 +84,7 @@ impl Quality {
     }
 
     /// Whether moving one of the two is bound to move the other.
-    pub(super) fn is_tied_to(self, other: Quality) -> bool {
+    pub(super) fn is_tied_to(self, other: Measure) -> bool {
         self.is_tone() && other.is_tone()
             || matches!((self, other), (Space | Length, Width | Punch) | (Dirt, Brightness | Warmth | Bite))
     }
