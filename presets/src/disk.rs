@@ -97,15 +97,15 @@ impl Drop for Lock {
 
 /// Tells, without reading a file, that it has probably not changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
+pub(crate) struct FileStamp {
     modified_ns: u64,
     bytes: u64,
 }
 
-impl Stamp {
-    pub(crate) fn of(path: &Path) -> Option<Stamp> {
+impl FileStamp {
+    pub(crate) fn of(path: &Path) -> Option<FileStamp> {
         let metadata = fs::metadata(path).ok()?;
-        Some(Stamp { modified_ns: since_1970(metadata.modified().ok()?).as_nanos() as u64, bytes: metadata.len() })
+        Some(FileStamp { modified_ns: since_1970(metadata.modified().ok()?).as_nanos() as u64, bytes: metadata.len() })
     }
 
     /// Whether another save would be sure to change the stamp. Some file systems keep time to 2 seconds.

@@ -3,6 +3,7 @@
 //! Nothing here may run on the audio thread.
 
 mod catalog;
+mod compat;
 mod disk;
 mod error;
 mod factory;
@@ -11,11 +12,12 @@ mod format;
 mod library;
 mod names;
 mod settings;
-mod shelf;
 mod text;
+mod versioned;
 mod watcher;
 
-pub use catalog::{Catalog, Findings, Hit, Item};
+pub use catalog::{Catalog, CatalogItem, Findings, SearchHit};
+pub use compat::*;
 pub use disk::{read_limited, write_atomically};
 pub use error::Error;
 pub use factory::{factory_names, factory_sound};
@@ -23,6 +25,8 @@ pub use folders::Folders;
 pub use format::Preset;
 pub use library::{Entry, Library, Listing, Origin, Saved};
 pub use settings::Settings;
-pub use shelf::{Deleted, FileKind, History, LockedShelf, Note, Shelf, ShelfFile, Version, VersionId};
 pub use text::decode_text;
+pub use versioned::{
+    Deleted, EditNote, FileKind, History, LockedFolder, StoredFile, Version, VersionId, VersionedFolder,
+};
 pub use watcher::Watcher;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::format::PRESET_FILES;
 use crate::names::{folded, not_found};
 use crate::{
-    Deleted, Error, Folders, History, LockedShelf, Note, Preset, Shelf, ShelfFile, Version, VersionId, factory_names,
-    factory_sound, write_atomically,
+    Deleted, EditNote, Error, Folders, History, LockedFolder, Preset, StoredFile, Version, VersionId, VersionedFolder,
+    factory_names, factory_sound, write_atomically,
 };
 
 const INIT: &str = "Init";
@@ -59,8 +59,8 @@ impl Entry {
     }
 }
 
-impl From<ShelfFile> for Entry {
-    fn from(file: ShelfFile) -> Entry {
+impl From<StoredFile> for Entry {
+    fn from(file: StoredFile) -> Entry {
         Entry { name: file.name, origin: Origin::File(file.path) }
     }
 }
@@ -88,7 +88,7 @@ pub struct Saved<T> {
 /// It caches nothing, and opening one is cheap.
 #[derive(Clone, Debug)]
 pub struct Library {
-    shelf: Shelf,
+    folder: VersionedFolder,
     is_detected: bool,
 }
 
@@ -104,17 +104,17 @@ impl Library {
 
     /// The library of any folder, such as that of a preset opened by its path.
     pub fn at(folders: &Folders, folder: impl Into<PathBuf>) -> Library {
-        Library { shelf: Shelf::new(folders, folder, PRESET_FILES), is_detected: false }
+        Library { folder: VersionedFolder::new(folders, folder, PRESET_FILES), is_detected: false }
     }
 
     pub fn folder(&self) -> &Path {
-        self.shelf.folder()
+        self.folder.path()
     }
 
     /// Opens no preset, so it is quick, and a damaged file is listed with the others.
     pub fn list(&self) -> Listing {
-        let (files, problem) = match self.shelf.files() {
-            Ok(files) => (files, self.shelf.folders().chosen_presets().err()),
+        let (files, problem) = match self.folder.files() {
+            Ok(files) => (files, self.folder.folders().chosen_presets().err()),
             Err(error) => (Vec::new(), Some(error)),
         };
         let taken: std::collections::HashSet<String> = files.iter().map(|file| folded(&file.name)).collect();
@@ -128,11 +128,11 @@ impl Library {
         if folded(name) == folded(INIT) {
             return Ok(Entry::init());
         }
-        let files = match self.shelf.unsorted_files() {
+        let files = match self.folder.unsorted_files() {
             Ok(files) => files,
             Err(error) => return Entry::built_in(name).ok_or(error),
         };
-        let found = self.shelf.pick(&files, name)?.cloned().map(Entry::from);
+        let found = self.folder.pick(&files, name)?.cloned().map(Entry::from);
         found.or_else(|| Entry::built_in(name)).ok_or_else(|| {
             let mut known: Vec<&str> = files.iter().map(|file| file.name.as_str()).chain([INIT]).collect();
             for name in factory_names() {
@@ -179,7 +179,7 @@ impl Library {
     pub fn edit<T, E: From<Error>>(
         &self,
         name: &str,
-        note: &Note,
+        note: &EditNote,
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
         self.save(name, note, false, change)
@@ -189,7 +189,7 @@ impl Library {
     pub fn edit_for_instance<T, E: From<Error>>(
         &self,
         name: &str,
-        note: &Note,
+        note: &EditNote,
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
         self.save(name, note, true, change)
@@ -219,7 +219,7 @@ impl Library {
         let (locked, file) = self.lock_file(name)?;
         let before = Preset::read(&file.path).unwrap_or_default();
         let content = fit_to(&file, locked.version(&file, version)?)?;
-        locked.replace(&file, &content, &Note::new(format!("restored version {version}"), author))?;
+        locked.replace(&file, &content, &EditNote::new(format!("restored version {version}"), author))?;
         Ok(Saved { before, after: Preset::parse(&content, &file.name)?, entry: file.into(), outcome: () })
     }
 
@@ -256,13 +256,13 @@ impl Library {
     }
 
     pub(crate) fn folders(&self) -> &Folders {
-        self.shelf.folders()
+        self.folder.folders()
     }
 
     fn save<T, E: From<Error>>(
         &self,
         name: &str,
-        note: &Note,
+        note: &EditNote,
         for_instance: bool,
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
@@ -277,20 +277,20 @@ impl Library {
         Ok(Saved { entry: file.into(), before, after, outcome })
     }
 
-    fn lock(&self) -> Result<LockedShelf<'_>, Error> {
-        let locked = self.shelf.lock()?;
+    fn lock(&self) -> Result<LockedFolder<'_>, Error> {
+        let locked = self.folder.lock()?;
         if self.is_detected
-            && let Err(error) = self.shelf.folders().remember_presets(self.folder())
+            && let Err(error) = self.folder.folders().remember_presets(self.folder())
         {
             tracing::warn!("the preset folder was not remembered: {error}");
         }
         Ok(locked)
     }
 
-    fn lock_file(&self, name: &str) -> Result<(LockedShelf<'_>, ShelfFile), Error> {
+    fn lock_file(&self, name: &str) -> Result<(LockedFolder<'_>, StoredFile), Error> {
         let locked = self.lock()?;
         match self.find(name)? {
-            Entry { name, origin: Origin::File(path) } => Ok((locked, ShelfFile { name, path })),
+            Entry { name, origin: Origin::File(path) } => Ok((locked, StoredFile { name, path })),
             Entry { name, .. } => Err(Error::BuiltIn { name }),
         }
     }
@@ -302,13 +302,13 @@ fn refuse_built_in_name(name: &str) -> Result<(), Error> {
 
 /// An old version as it should come back: byte for byte if it can, but under the file's present name, and
 /// without marks that would stop instances from following it. A damaged one must not replace a whole file.
-fn fit_to(file: &ShelfFile, content: Vec<u8>) -> Result<Vec<u8>, Error> {
+fn fit_to(file: &StoredFile, content: Vec<u8>) -> Result<Vec<u8>, Error> {
     let preset = Preset::parse(&content, &format!("the earlier version of {:?}", file.name))?;
     Ok(if preset.suits_as_it_is(&file.name) { content } else { preset.without_live_saves().to_xml(&file.name).into() })
 }
 
 /// The file's own name is what counts, so a file that cannot be read or written may keep the old one inside.
-fn update_recorded_name(file: &ShelfFile) {
+fn update_recorded_name(file: &StoredFile) {
     let rewrite = |preset: Preset| write_atomically(&file.path, preset.to_xml(&file.name).as_bytes());
     if let Err(error) = Preset::read(&file.path).and_then(rewrite) {
         tracing::debug!("{error}");

@@ -16,51 +16,52 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, RemoveKind};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::disk::Stamp;
+use crate::disk::FileStamp;
 
 const SLOW_CHECK: Duration = Duration::from_secs(1);
 /// For when the system refuses a watch.
 const FAST_CHECK: Duration = Duration::from_millis(40);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(5);
 
-static SHARED: Mutex<Weak<Service>> = Mutex::new(Weak::new());
+static SHARED: Mutex<Weak<WatchThread>> = Mutex::new(Weak::new());
 
 /// Watches one file at a time. No thread runs until a file is watched, and the last watcher to be dropped joins it.
 ///
 /// Dropping waits for a running callback, so don't drop it while holding a lock that the callback takes.
 pub struct Watcher {
-    follower: Arc<Follower>,
-    service: Mutex<Option<Arc<Service>>>,
+    subscriber: Arc<Subscriber>,
+    service: Mutex<Option<Arc<WatchThread>>>,
 }
 
 type Callback = Box<dyn FnMut(&Path) + Send>;
 
-struct Follower {
-    target: Mutex<Option<Target>>,
+struct Subscriber {
+    target: Mutex<Option<WatchedFile>>,
     on_change: Mutex<Option<Callback>>,
 }
 
-struct Target {
+struct WatchedFile {
     path: PathBuf,
     /// Of the file when it was last reported; `None` until then.
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
 }
 
 impl Watcher {
     /// `on_change` runs on the shared thread, so it should only ask for the file to be read. The file may turn out
     /// to be half-written, and then another call follows; or unchanged.
     pub fn new(on_change: impl FnMut(&Path) + Send + 'static) -> Watcher {
-        let follower = Follower { target: Mutex::new(None), on_change: Mutex::new(Some(Box::new(on_change))) };
-        Watcher { follower: Arc::new(follower), service: Mutex::new(None) }
+        let subscriber = Subscriber { target: Mutex::new(None), on_change: Mutex::new(Some(Box::new(on_change))) };
+        Watcher { subscriber: Arc::new(subscriber), service: Mutex::new(None) }
     }
 
-    /// Turns to another file. One call comes at once, for a save made since the caller read it.
+    /// Watches `path` in place of the last file. The callback runs once straight away, in case the file was saved
+    /// after the caller read it.
     /// Never waits for a callback.
     pub fn watch(&self, path: &Path) {
-        *locked(&self.follower.target) = Some(Target { path: path.to_owned(), stamp: None });
+        *locked(&self.subscriber.target) = Some(WatchedFile { path: path.to_owned(), stamp: None });
         let mut service = locked(&self.service);
         if service.is_none() {
-            *service = Service::join(&self.follower);
+            *service = WatchThread::join(&self.subscriber);
         }
         if let Some(service) = &*service {
             let _ = service.wake.try_send(());
@@ -68,7 +69,7 @@ impl Watcher {
     }
 
     pub fn unfollow(&self) {
-        *locked(&self.follower.target) = None;
+        *locked(&self.subscriber.target) = None;
     }
 }
 
@@ -77,7 +78,7 @@ impl Drop for Watcher {
         self.unfollow();
         // A callback may drop its own watcher.
         if !locked(&self.service).as_ref().is_some_and(|service| service.is_this_thread()) {
-            let callback = locked(&self.follower.on_change).take();
+            let callback = locked(&self.subscriber.on_change).take();
             drop(callback);
         }
     }
@@ -88,15 +89,15 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The shared thread, which lives as long as any watcher holds this.
-struct Service {
-    state: Arc<State>,
+struct WatchThread {
+    state: Arc<WatchState>,
     wake: SyncSender<()>,
     thread: Option<JoinHandle<()>>,
 }
 
 #[derive(Default)]
-struct State {
-    followers: Mutex<Vec<Weak<Follower>>>,
+struct WatchState {
+    subscribers: Mutex<Vec<Weak<Subscriber>>>,
     /// The names of files that the system has reported. These count as changed even if their stamps look the same.
     reported: Mutex<BTreeSet<std::ffi::OsString>>,
     /// The system has lost events, or may have dropped a watch along with its folder.
@@ -104,23 +105,23 @@ struct State {
     is_stopping: AtomicBool,
 }
 
-impl Service {
-    fn join(follower: &Arc<Follower>) -> Option<Arc<Service>> {
+impl WatchThread {
+    fn join(subscriber: &Arc<Subscriber>) -> Option<Arc<WatchThread>> {
         let mut shared = locked(&SHARED);
-        let service = shared.upgrade().or_else(Service::start)?;
+        let service = shared.upgrade().or_else(WatchThread::start)?;
         *shared = Arc::downgrade(&service);
-        locked(&service.state.followers).push(Arc::downgrade(follower));
+        locked(&service.state.subscribers).push(Arc::downgrade(subscriber));
         Some(service)
     }
 
-    fn start() -> Option<Arc<Service>> {
-        let state = Arc::new(State::default());
+    fn start() -> Option<Arc<WatchThread>> {
+        let state = Arc::new(WatchState::default());
         let (wake, woken) = mpsc::sync_channel(1);
         let (thread_state, thread_wake) = (state.clone(), wake.clone());
         let builder = thread::Builder::new().name("moondust-watch".into());
         let thread = builder.spawn(move || run(&thread_state, thread_wake, &woken));
         let thread = thread.inspect_err(|error| tracing::warn!("presets will not hot-reload: {error}")).ok()?;
-        Some(Arc::new(Service { state, wake, thread: Some(thread) }))
+        Some(Arc::new(WatchThread { state, wake, thread: Some(thread) }))
     }
 
     fn is_this_thread(&self) -> bool {
@@ -128,7 +129,7 @@ impl Service {
     }
 }
 
-impl Drop for Service {
+impl Drop for WatchThread {
     fn drop(&mut self) {
         self.state.is_stopping.store(true, Ordering::SeqCst);
         let _ = self.wake.try_send(());
@@ -140,18 +141,18 @@ impl Drop for Service {
     }
 }
 
-fn run(state: &Arc<State>, wake: SyncSender<()>, woken: &Receiver<()>) {
+fn run(state: &Arc<WatchState>, wake: SyncSender<()>, woken: &Receiver<()>) {
     let mut system = SystemWatch::new(state.clone(), wake);
     while !state.is_stopping.load(Ordering::SeqCst) {
-        let followers: Vec<Arc<Follower>> = {
-            let mut all = locked(&state.followers);
-            all.retain(|follower| follower.strong_count() > 0);
+        let subscribers: Vec<Arc<Subscriber>> = {
+            let mut all = locked(&state.subscribers);
+            all.retain(|subscriber| subscriber.strong_count() > 0);
             all.iter().filter_map(Weak::upgrade).collect()
         };
-        let mut by_file: HashMap<PathBuf, Vec<Arc<Follower>>> = HashMap::new();
-        for follower in followers {
-            let path = locked(&follower.target).as_ref().map(|target| target.path.clone());
-            path.into_iter().for_each(|path| by_file.entry(path).or_default().push(follower.clone()));
+        let mut by_file: HashMap<PathBuf, Vec<Arc<Subscriber>>> = HashMap::new();
+        for subscriber in subscribers {
+            let path = locked(&subscriber.target).as_ref().map(|target| target.path.clone());
+            path.into_iter().for_each(|path| by_file.entry(path).or_default().push(subscriber.clone()));
         }
         let has_lost_track = state.has_lost_track.swap(false, Ordering::SeqCst);
         if has_lost_track {
@@ -160,8 +161,8 @@ fn run(state: &Arc<State>, wake: SyncSender<()>, woken: &Receiver<()>) {
         // Watch first and look second, so that no save falls between the two.
         let is_covered = system.cover(by_file.keys());
         let reported = std::mem::take(&mut *locked(&state.reported));
-        for (path, followers) in by_file {
-            check(&path, has_lost_track || path.file_name().is_some_and(|name| reported.contains(name)), &followers);
+        for (path, subscribers) in by_file {
+            check(&path, has_lost_track || path.file_name().is_some_and(|name| reported.contains(name)), &subscribers);
         }
         if woken.recv_timeout(if is_covered { SLOW_CHECK } else { FAST_CHECK }) == Err(RecvTimeoutError::Disconnected) {
             return;
@@ -169,13 +170,13 @@ fn run(state: &Arc<State>, wake: SyncSender<()>, woken: &Receiver<()>) {
     }
 }
 
-/// Tells those of a file's followers to whom it is news.
-fn check(path: &Path, is_reported: bool, followers: &[Arc<Follower>]) {
-    let Some(stamp) = Stamp::of(path) else { return };
-    for follower in followers {
-        let is_news = (locked(&follower.target).as_mut().filter(|target| target.path == path))
+/// Calls each of a file's subscribers that has not yet been told of its present state.
+fn check(path: &Path, is_reported: bool, subscribers: &[Arc<Subscriber>]) {
+    let Some(stamp) = FileStamp::of(path) else { return };
+    for subscriber in subscribers {
+        let has_changed = (locked(&subscriber.target).as_mut().filter(|target| target.path == path))
             .is_some_and(|target| target.stamp.replace(stamp) != Some(stamp) || is_reported);
-        if is_news && let Some(on_change) = &mut *locked(&follower.on_change) {
+        if has_changed && let Some(on_change) = &mut *locked(&subscriber.on_change) {
             // One instance's panic must not end hot reload for the others.
             let _ = catch_unwind(AssertUnwindSafe(|| on_change(path)));
         }
@@ -192,7 +193,7 @@ struct SystemWatch {
 }
 
 impl SystemWatch {
-    fn new(state: Arc<State>, wake: SyncSender<()>) -> SystemWatch {
+    fn new(state: Arc<WatchState>, wake: SyncSender<()>) -> SystemWatch {
         let (alive, handler_alive) = mpsc::channel();
         let handler = move |event: notify::Result<notify::Event>| {
             let _owned_by_the_handler = &alive;

@@ -15,7 +15,12 @@ fn the_command_finds_the_note_and_writes_a_preset_and_a_picture() {
     let file = record(&home);
     let report = home.json(&["match", &file, "--seconds", "2", "--out", "found.sdpreset", "--picture", "both.png"]);
     assert_eq!(report["note"], 45);
-    assert!(report["distance_after_db"].as_f64() <= report["distance_before_db"].as_f64(), "{report}");
+    // The file is judged apart from the search's own figures. Crater Bass itself is a fair start, even with no time.
+    let brightness_hz = |path: &str| home.json(&["measure", path])["measures"]["tone"]["centroid_hz"].as_f64().unwrap();
+    home.ok(&["render", "found.sdpreset", "--notes", "A2:1", "--out", "found.wav"]);
+    let octaves_apart = (brightness_hz("found.wav") / brightness_hz(&file)).log2().abs();
+    assert!(octaves_apart < 1.0, "{octaves_apart} octaves: {report}");
+    assert!(report["distance_after_db"].as_f64().unwrap() < 8.0, "{report}");
     assert!(std::fs::read(home.file("both.png")).unwrap().starts_with(b"\x89PNG"));
     assert!(home.ok(&["presets", "show", "found.sdpreset"]).contains("matched note.wav"));
 }

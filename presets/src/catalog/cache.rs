@@ -7,7 +7,7 @@ use moondust_engine::{Param, Patch};
 use moondust_listen::similarity::Character;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Stamp, create_folder, stable_hash};
+use crate::disk::{FileStamp, create_folder, stable_hash};
 use crate::{Error, Library, Preset, read_limited, write_atomically};
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -39,7 +39,7 @@ pub(super) fn sound_key(patch: &Patch) -> SoundKey {
 pub(super) struct Cache {
     version: String,
     /// By preset name.
-    pub(super) files: HashMap<String, (Stamp, Summary)>,
+    pub(super) files: HashMap<String, (FileStamp, Summary)>,
     /// `None` for a silent patch.
     pub(super) characters: HashMap<SoundKey, Option<Character>>,
 }

@@ -12,10 +12,10 @@ use moondust_listen::Budget;
 use moondust_listen::matching::Recording;
 use moondust_listen::similarity::{Character, Cores};
 
-use crate::disk::Stamp;
+use crate::disk::FileStamp;
 use crate::{Entry, Library, Origin};
 use cache::{Cache, SoundKey, Summary, sound_key};
-pub use query::{Findings, Hit};
+pub use query::{Findings, SearchHit};
 
 /// Presets measured between two reports of progress.
 const BATCH: usize = 16;
@@ -25,7 +25,7 @@ const NEAREST_OWN: usize = 48;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Item {
+pub struct CatalogItem {
     pub entry: Entry,
     pub tags: Vec<String>,
     pub description: String,
@@ -38,7 +38,7 @@ pub struct Item {
 
 /// A snapshot of a library. Open it again to see changes: only files that have changed are read.
 pub struct Catalog {
-    items: Vec<Item>,
+    items: Vec<CatalogItem>,
     folder_problem: Option<String>,
     cache: Cache,
     cache_path: PathBuf,
@@ -51,25 +51,27 @@ impl Catalog {
         let mut cache = Cache::load(&cache_path);
         let mut stored = std::mem::take(&mut cache.files);
         let listing = library.list();
-        let (mut items, mut has_news) = (Vec::new(), false);
+        let (mut items, mut has_changed) = (Vec::new(), false);
         for entry in listing.entries {
-            let stamp = entry.path().and_then(Stamp::of);
+            let stamp = entry.path().and_then(FileStamp::of);
             let summary = match stored.remove(&entry.name).filter(|(known, _)| Some(*known) == stamp) {
                 Some((_, summary)) => Ok(Some(summary)),
                 None if entry.path().is_some() && budget.is_spent() => Ok(None),
-                None => entry.read().map(|preset| Some(Summary::of(&preset))).inspect(|_| has_news |= stamp.is_some()),
+                None => {
+                    entry.read().map(|preset| Some(Summary::of(&preset))).inspect(|_| has_changed |= stamp.is_some())
+                }
             };
             let (problem, summary) = (summary.as_ref().err().map(ToString::to_string), summary.ok().flatten());
-            if let (Some(stamp), Some(summary)) = (stamp.filter(Stamp::is_settled), &summary) {
+            if let (Some(stamp), Some(summary)) = (stamp.filter(FileStamp::is_settled), &summary) {
                 cache.files.insert(entry.name.clone(), (stamp, summary.clone()));
             }
             let sound = summary.as_ref().map(|summary| summary.sound);
             let character = sound.and_then(|sound| cache.characters.get(&sound)?.clone());
             let (tags, description) = summary.map(|summary| (summary.tags, summary.description)).unwrap_or_default();
-            items.push(Item { entry, tags, description, problem, character, sound });
+            items.push(CatalogItem { entry, tags, description, problem, character, sound });
         }
         // A drive that is unplugged for now must not cost its measurements.
-        if has_news && listing.problem.is_none() {
+        if has_changed && listing.problem.is_none() {
             if items.iter().all(|item| item.sound.is_some() || item.problem.is_some()) {
                 let in_use: HashSet<SoundKey> = items.iter().filter_map(|item| item.sound).collect();
                 cache.characters.retain(|sound, _| in_use.contains(sound));
@@ -80,7 +82,7 @@ impl Catalog {
     }
 
     /// In the order of [`Library::list`].
-    pub fn items(&self) -> &[Item] {
+    pub fn items(&self) -> &[CatalogItem] {
         &self.items
     }
 
@@ -93,9 +95,9 @@ impl Catalog {
     /// from there. `progress` is given how many presets are done, and how many there are.
     pub fn measure(&mut self, budget: &Budget, cores: &Cores, mut progress: impl FnMut(usize, usize)) {
         let mut waiting: Vec<usize> = (0..self.items.len()).filter(|&at| self.is_unmeasured(&self.items[at])).collect();
-        // The bank is small and varied, so a partial answer is best with it.
+        // Factory sounds go first: they are few and varied, so they give the best answer if time runs out.
         waiting.sort_by_key(|&at| self.items[at].entry.origin != Origin::Factory);
-        let (mut done, mut saved_at, mut has_news) = (self.items.len() - waiting.len(), Instant::now(), false);
+        let (mut done, mut saved_at, mut has_changed) = (self.items.len() - waiting.len(), Instant::now(), false);
         for batch in waiting.chunks(BATCH).take_while(|_| !budget.is_spent()) {
             let measured = cores.map(batch, |&at| {
                 (!budget.is_spent()).then(|| {
@@ -108,7 +110,7 @@ impl Catalog {
                 let item = &mut self.items[at];
                 match outcome {
                     Some(Ok((sound, character))) => {
-                        (item.sound, item.character, has_news) = (Some(sound), character.clone(), true);
+                        (item.sound, item.character, has_changed) = (Some(sound), character.clone(), true);
                         self.cache.characters.insert(sound, character);
                     }
                     Some(Err(problem)) => item.problem = Some(problem),
@@ -126,7 +128,7 @@ impl Catalog {
         for item in self.items.iter_mut().filter(|item| item.character.is_none()) {
             item.character = item.sound.and_then(|sound| self.cache.characters.get(&sound)?.clone());
         }
-        if has_news && self.folder_problem.is_none() {
+        if has_changed && self.folder_problem.is_none() {
             self.cache.save(&self.cache_path);
         }
     }
@@ -139,8 +141,9 @@ impl Catalog {
             catalog.measure(budget, &Cores::all(), |_, _| {});
         }
         let sound = Character::of_recording(recording.audio()).ok();
-        let likeness = |item: &Item| item.character.as_ref().zip(sound.as_ref()).map_or(0.0, |(a, b)| a.likeness(b));
-        let mut items: Vec<(f32, &Item)> = catalog.items.iter().map(|item| (likeness(item), item)).collect();
+        let likeness =
+            |item: &CatalogItem| item.character.as_ref().zip(sound.as_ref()).map_or(0.0, |(a, b)| a.likeness(b));
+        let mut items: Vec<(f32, &CatalogItem)> = catalog.items.iter().map(|item| (likeness(item), item)).collect();
         items.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut own = 0;
         items.retain(|(_, item)| {
@@ -153,7 +156,7 @@ impl Catalog {
             .collect()
     }
 
-    fn is_unmeasured(&self, item: &Item) -> bool {
+    fn is_unmeasured(&self, item: &CatalogItem) -> bool {
         item.problem.is_none() && !item.sound.is_some_and(|sound| self.cache.characters.contains_key(&sound))
     }
 }

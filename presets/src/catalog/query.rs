@@ -6,7 +6,7 @@ use moondust_listen::similarity::{Character, Quality};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Catalog, Item};
+use super::{Catalog, CatalogItem};
 use crate::Origin;
 use crate::names::{folded, shortened};
 
@@ -39,8 +39,8 @@ const NEGATIONS: [&str; 4] = ["not", "no", "non", "without"];
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Hit<'a> {
-    pub item: &'a Item,
+pub struct SearchHit<'a> {
+    pub item: &'a CatalogItem,
     /// From 0 to 1.
     pub score: f32,
 }
@@ -49,15 +49,15 @@ pub struct Hit<'a> {
 #[non_exhaustive]
 pub struct Findings<'a> {
     /// Best first.
-    pub hits: Vec<Hit<'a>>,
+    pub hits: Vec<SearchHit<'a>>,
     /// What the reader should know about this answer, a sentence each.
     pub remarks: Vec<String>,
 }
 
-impl fmt::Display for Hit<'_> {
+impl fmt::Display for SearchHit<'_> {
     /// One line: the name, the score, and the preset's own words or else what was measured.
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Item { entry, tags, description, problem, character, .. } = self.item;
+        let CatalogItem { entry, tags, description, problem, character, .. } = self.item;
         let factory = if entry.origin == Origin::Factory { " (factory)" } else { "" };
         write!(formatter, "{}{factory}, {:.0} %", entry.name, 100.0 * self.score)?;
         let heard = character.as_ref().map(|sound| sound.in_words().join(", ")).filter(|words| !words.is_empty());
@@ -73,7 +73,7 @@ impl fmt::Display for Hit<'_> {
 
 impl Catalog {
     /// Whether any of these words is judged by ear, so that the presets should be measured first.
-    pub fn needs_ears(text: &str) -> bool {
+    pub fn needs_measuring(text: &str) -> bool {
         terms(text).iter().any(|term| term.quality.is_some())
     }
 
@@ -102,7 +102,7 @@ impl Catalog {
         if (1..columns.len()).contains(&most) {
             remarks.push("No preset answers to every word; these answer to the most.".into());
         }
-        if self.unmeasured() > 0 && (like.is_some() || Catalog::needs_ears(text)) {
+        if self.unmeasured() > 0 && (like.is_some() || Catalog::needs_measuring(text)) {
             let (left, all) = (self.unmeasured(), self.items.len());
             remarks.push(format!(
                 "{left} of {all} presets have not been measured yet, and were not judged by ear. Search again to go on."
@@ -113,14 +113,15 @@ impl Catalog {
         let hit = |(at, item): (usize, _)| {
             let by_words = columns.iter().map(|column| column[at]).sum::<f32>() / columns.len().max(1) as f32;
             let by_words = if is_open_search || texts[at].name == whole { 1.0 } else { by_words };
-            let item: &Item = item;
+            let item: &CatalogItem = item;
             let score = match like {
                 Some(sound) => item.character.as_ref()?.likeness(sound) * by_words.sqrt(),
                 None => by_words,
             };
-            (is_open_search || texts[at].name == whole || answered(at) >= most.max(1)).then_some(Hit { item, score })
+            (is_open_search || texts[at].name == whole || answered(at) >= most.max(1))
+                .then_some(SearchHit { item, score })
         };
-        let mut hits: Vec<Hit> = self.items.iter().enumerate().filter_map(hit).collect();
+        let mut hits: Vec<SearchHit> = self.items.iter().enumerate().filter_map(hit).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         Findings { hits, remarks }
     }
@@ -151,7 +152,7 @@ fn terms(text: &str) -> Vec<Term> {
 }
 
 impl Term {
-    fn score(&self, item: &Item, texts: &Texts) -> f32 {
+    fn score(&self, item: &CatalogItem, texts: &Texts) -> f32 {
         let singular = self.word.strip_suffix('s').filter(|stem| stem.len() > 2);
         let other_forms = || singular.into_iter().chain(self.quality.map(Quality::name));
         let in_text = |text: &str| {
@@ -183,7 +184,7 @@ struct Texts {
 }
 
 impl Texts {
-    fn of(item: &Item) -> Texts {
+    fn of(item: &CatalogItem) -> Texts {
         Texts {
             name: plain(&item.entry.name),
             tags: plain(&item.tags.join(" ")),

@@ -37,7 +37,7 @@ pub struct Preset {
     recorded_name: String,
     unplayable: BTreeMap<Param, Unplayable>,
     live_saves: LiveSaves,
-    foreign: Arc<Foreign>,
+    unknown: Arc<UnknownParts>,
 }
 
 /// A value that the engine cannot take, such as a V2 filter type. It is written back while its stand-in is unchanged.
@@ -51,7 +51,7 @@ type Attributes = Vec<(String, String)>;
 
 /// The parts of a file that mean nothing to us.
 #[derive(Debug, Default, PartialEq)]
-struct Foreign {
+struct UnknownParts {
     /// Comments and processing instructions outside the root, as XML.
     preamble: Vec<String>,
     root_attributes: Attributes,
@@ -85,7 +85,7 @@ impl Preset {
     pub fn parse(bytes: &[u8], file: &str) -> Result<Preset, Error> {
         PRESET_FILES.check_size(bytes, file)?;
         let text = decode_text(bytes);
-        read::preset(&text).map_err(|flaw| flaw.in_file(file, &text))
+        read::preset(&text).map_err(|error| error.in_file(file, &text))
     }
 
     /// The content of a file for this preset under `name`, with a value for each of Space Dust's parameters.

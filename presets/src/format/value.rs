@@ -2,28 +2,28 @@
 
 use moondust_engine::{Kind, Param, Patch};
 
-pub(super) enum Reading {
+pub(super) enum ParsedValue {
     Playable(f32),
     /// The file's value is beyond the engine, which plays this instead.
     StandIn(f32),
 }
 
-pub(super) fn read(param: Param, text: &str) -> Reading {
+pub(super) fn read(param: Param, text: &str) -> ParsedValue {
     let text = text.trim();
     let Some(number) = number(param, text) else {
         // A label or a value with its unit, such as "Saw" or "1.2 kHz".
         return match Patch::default().parse(param, text) {
-            Ok(parsed) if parsed.clamped => Reading::StandIn(parsed.value),
-            Ok(parsed) => Reading::Playable(parsed.value),
-            Err(_) => Reading::StandIn(param.default_value()),
+            Ok(parsed) if parsed.clamped => ParsedValue::StandIn(parsed.value),
+            Ok(parsed) => ParsedValue::Playable(parsed.value),
+            Err(_) => ParsedValue::StandIn(param.default_value()),
         };
     };
     match param.kind() {
-        _ if fits(param, number) => Reading::Playable(number),
-        Kind::Switch => Reading::Playable(number),
-        Kind::Number { .. } => Reading::StandIn(number),
+        _ if fits(param, number) => ParsedValue::Playable(number),
+        Kind::Switch => ParsedValue::Playable(number),
+        Kind::Number { .. } => ParsedValue::StandIn(number),
         // Clamping would pick whatever happens to be last: a high-pass for a notch.
-        Kind::Choice(_) => Reading::StandIn(param.default_value()),
+        Kind::Choice(_) => ParsedValue::StandIn(param.default_value()),
     }
 }
 

@@ -12,9 +12,9 @@ const V2_ELEMENTS: [(&str, &str); 3] =
     [("USERWAVES", "imported samples"), ("MODMATRIX", "modulation routes"), ("PITCHCURVE", "drawn pitch curve")];
 
 pub(super) fn sentences(preset: &Preset) -> Vec<String> {
-    let foreign = &preset.foreign;
+    let unknown = &preset.unknown;
     let mut sentences: Vec<String> = preset.unplayable.keys().filter_map(|&param| stand_in(preset, param)).collect();
-    let mut elements: BTreeSet<&str> = foreign.unknown_elements.iter().map(String::as_str).collect();
+    let mut elements: BTreeSet<&str> = unknown.unknown_elements.iter().map(String::as_str).collect();
     for (element, meaning) in V2_ELEMENTS {
         if elements.remove(element) {
             sentences.push(format!("Its {meaning} ({element}, from Space Dust V2) cannot be reproduced."));
@@ -23,12 +23,12 @@ pub(super) fn sentences(preset: &Preset) -> Vec<String> {
     if !elements.is_empty() {
         sentences.push(format!("These unknown parts of the file cannot be reproduced: {}.", listed(elements)));
     }
-    if !foreign.unknown_ids.is_empty() {
-        let ids = listed(foreign.unknown_ids.iter().map(String::as_str).collect());
+    if !unknown.unknown_ids.is_empty() {
+        let ids = listed(unknown.unknown_ids.iter().map(String::as_str).collect());
         sentences.push(format!("These unknown settings, perhaps from Space Dust V2, cannot be reproduced: {ids}."));
     }
-    if !foreign.repeated.is_empty() {
-        let ids = listed(foreign.repeated.iter().map(|param| param.id()).collect());
+    if !unknown.repeated.is_empty() {
+        let ids = listed(unknown.repeated.iter().map(|param| param.id()).collect());
         sentences.push(format!("These settings are given more than once, and the last value is used: {ids}."));
     }
     sentences

@@ -5,12 +5,12 @@ use moondust_engine::Param;
 use super::{Attributes, DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, Preset, ROOT, TAGS_ATTRIBUTE};
 
 pub(super) fn xml(preset: &Preset, name: &str) -> String {
-    let foreign = &preset.foreign;
+    let unknown = &preset.unknown;
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\n");
-    xml.extend(foreign.preamble.iter().flat_map(|remark| [remark.as_str(), "\n"]));
+    xml.extend(unknown.preamble.iter().flat_map(|remark| [remark.as_str(), "\n"]));
     xml.extend(["<", ROOT]);
     push_attribute(&mut xml, NAME_ATTRIBUTE, name);
-    push_attributes(&mut xml, &foreign.root_attributes);
+    push_attributes(&mut xml, &unknown.root_attributes);
     let own = [
         (TAGS_ATTRIBUTE, &preset.tags.join(", ")),
         (DESCRIPTION_ATTRIBUTE, &preset.description),
@@ -25,13 +25,13 @@ pub(super) fn xml(preset: &Preset, name: &str) -> String {
     for param in params {
         push_param(&mut xml, preset, param);
     }
-    xml.extend(foreign.children.iter().flat_map(|child| ["  ", child.as_str(), "\n"]));
+    xml.extend(unknown.children.iter().flat_map(|child| ["  ", child.as_str(), "\n"]));
     xml.extend(["</", ROOT, ">\n"]);
     xml
 }
 
 fn push_param(xml: &mut String, preset: &Preset, param: Param) {
-    let extras = preset.foreign.param_extras.get(&param);
+    let extras = preset.unknown.param_extras.get(&param);
     let value = match preset.unplayable(param) {
         Some(kept) => kept.text.clone(),
         // Space Dust's own are never left out: a running one would keep its previous value.

@@ -13,12 +13,12 @@ const MAX_ATTRIBUTES: usize = 10_000;
 const MAX_NODES: usize = 1_000_000;
 
 /// What is wrong with a text, and at which byte.
-pub(super) struct Flaw {
+pub(super) struct XmlError {
     offset: usize,
     problem: String,
 }
 
-impl Flaw {
+impl XmlError {
     pub(super) fn in_file(self, file: &str, text: &str) -> Error {
         let line = 1 + text.bytes().take(self.offset).filter(|&byte| byte == b'\n').count();
         Error::Malformed { file: file.to_owned(), line, problem: self.problem }
@@ -54,12 +54,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next node, skipping white space and declarations.
-    pub(super) fn next(&mut self) -> Result<Node, Flaw> {
+    pub(super) fn next(&mut self) -> Result<Node, XmlError> {
         loop {
             self.node_start = self.position();
             self.nodes_read += 1;
             if self.nodes_read > MAX_NODES {
-                return Err(self.flaw(format!("it has more than the limit of {MAX_NODES} XML nodes")));
+                return Err(self.error(format!("it has more than the limit of {MAX_NODES} XML nodes")));
             }
             let event = self.reader.read_event();
             return Ok(match event.map_err(|cause| self.broken(&cause))? {
@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
                 Event::Text(text) if text.iter().all(u8::is_ascii_whitespace) => continue,
                 Event::Text(_) | Event::CData(_) | Event::GeneralRef(_) => Node::Text,
                 Event::DocType(_) if self.source().contains("<!ENTITY") => {
-                    return Err(self.flaw("it declares XML entities, which presets cannot use".into()));
+                    return Err(self.error("it declares XML entities, which presets cannot use".into()));
                 }
                 Event::Decl(_) | Event::DocType(_) => continue,
                 Event::Eof => Node::EndOfFile,
@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads to the end of the element that `tag` began, and returns its inner XML. `source` is then the whole element.
-    pub(super) fn finish(&mut self, tag: &Tag) -> Result<&'a str, Flaw> {
+    pub(super) fn finish(&mut self, tag: &Tag) -> Result<&'a str, XmlError> {
         let (element_start, inner_start) = (self.node_start, self.position());
         let mut inner_end = inner_start;
         let mut depth = usize::from(tag.is_open);
@@ -91,7 +91,7 @@ impl<'a> Cursor<'a> {
                 Node::Remark | Node::Text => {}
             }
             if depth > MAX_DEPTH {
-                return Err(self.flaw(format!("elements are nested deeper than the limit of {MAX_DEPTH}")));
+                return Err(self.error(format!("elements are nested deeper than the limit of {MAX_DEPTH}")));
             }
             inner_end = self.node_start;
         }
@@ -104,30 +104,30 @@ impl<'a> Cursor<'a> {
         self.text.get(self.node_start..self.position()).unwrap_or_default()
     }
 
-    pub(super) fn flaw(&self, problem: String) -> Flaw {
+    pub(super) fn error(&self, problem: String) -> XmlError {
         let source = self.source();
-        Flaw { offset: self.node_start + source.len() - source.trim_start().len(), problem }
+        XmlError { offset: self.node_start + source.len() - source.trim_start().len(), problem }
     }
 
-    pub(super) fn cut_short(&self, element: &str) -> Flaw {
-        self.flaw(format!("the file ends before </{}>, so it was cut short", shortened(element)))
+    pub(super) fn cut_short(&self, element: &str) -> XmlError {
+        self.error(format!("the file ends before </{}>, so it was cut short", shortened(element)))
     }
 
     fn position(&self) -> usize {
         self.reader.buffer_position() as usize
     }
 
-    fn broken(&self, cause: &dyn std::error::Error) -> Flaw {
+    fn broken(&self, cause: &dyn std::error::Error) -> XmlError {
         let mut cause = cause.to_string();
         cause.truncate(cause.floor_char_boundary(200));
-        self.flaw(format!("the XML is damaged or cut short ({cause})"))
+        self.error(format!("the XML is damaged or cut short ({cause})"))
     }
 
-    fn tag(&self, start: &BytesStart, is_open: bool) -> Result<Tag, Flaw> {
+    fn tag(&self, start: &BytesStart, is_open: bool) -> Result<Tag, XmlError> {
         let mut attributes = Attributes::new();
         for attribute in start.attributes() {
             if attributes.len() == MAX_ATTRIBUTES {
-                return Err(self.flaw(format!("an element has more than the limit of {MAX_ATTRIBUTES} attributes")));
+                return Err(self.error(format!("an element has more than the limit of {MAX_ATTRIBUTES} attributes")));
             }
             let attribute = attribute.map_err(|cause| self.broken(&cause))?;
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use moondust_presets::{FileKind, Note, Preset, Shelf, VersionId};
+use moondust_presets::{EditNote, FileKind, Preset, VersionId, VersionedFolder};
 
 use crate::{Home, assert_refused, set_cutoff, with_cutoff};
 
@@ -52,13 +52,16 @@ fn undo_does_not_lose_what_another_program_saved() {
 #[test]
 fn redo_retraces_undo_until_a_new_edit() {
     let home = Home::new();
-    let shelf =
-        Shelf::new(&home.folders, home.folders.songs(), FileKind { noun: "song", extension: "txt", max_bytes: 9 });
-    let locked = shelf.lock().unwrap();
+    let folder = VersionedFolder::new(
+        &home.folders,
+        home.folders.songs(),
+        FileKind { noun: "song", extension: "txt", max_bytes: 9 },
+    );
+    let locked = folder.lock().unwrap();
     let file = locked.create("A", b"0").unwrap();
-    let edit = |content: &[u8]| locked.replace(&file, content, &Note::default());
-    let undo = || locked.undo(&file, "", Ok).and_then(|_| shelf.read(&file)).unwrap();
-    let redo = || locked.redo(&file, "").and_then(|_| shelf.read(&file));
+    let edit = |content: &[u8]| locked.replace(&file, content, &EditNote::default());
+    let undo = || locked.undo(&file, "", Ok).and_then(|_| folder.read(&file)).unwrap();
+    let redo = || locked.redo(&file, "").and_then(|_| folder.read(&file));
     edit(b"1").and_then(|()| edit(b"2")).unwrap();
     assert_eq!([undo(), undo(), redo().unwrap(), redo().unwrap(), undo()].concat(), b"10121");
     edit(b"3").unwrap();

@@ -1,7 +1,7 @@
 use std::fs;
 
 use moondust_engine::Param;
-use moondust_presets::{Entry, Error, Note, Origin, Preset};
+use moondust_presets::{EditNote, Entry, Error, Origin, Preset};
 
 use crate::{Home, assert_refused, set_cutoff, with_cutoff};
 
@@ -66,7 +66,7 @@ fn a_failed_or_empty_edit_leaves_no_trace() {
     let home = Home::new();
     let path = home.write("A.sdpreset", &with_cutoff(500.0));
     set_cutoff(&home.library, "A", 500.0).unwrap();
-    let failed = home.library.edit("A", &Note::default(), |preset| {
+    let failed = home.library.edit("A", &EditNote::default(), |preset| {
         preset.set(Param::FilterCutoff, 900.0);
         Err::<(), _>(Error::NoHome)
     });

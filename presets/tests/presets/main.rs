@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use moondust_engine::Param;
-use moondust_presets::{Error, Folders, Library, Note, Preset, Saved};
+use moondust_presets::{EditNote, Error, Folders, Library, Preset, Saved};
 use tempfile::TempDir;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -67,7 +67,7 @@ fn setting(param: Param, value: f32) -> impl FnOnce(&mut Preset) -> Result<(), E
 }
 
 fn set_cutoff(library: &Library, name: &str, hz: f32) -> Result<Saved<()>, Error> {
-    library.edit(name, &Note::new(format!("to {hz}"), "test"), setting(Param::FilterCutoff, hz))
+    library.edit(name, &EditNote::new(format!("to {hz}"), "test"), setting(Param::FilterCutoff, hz))
 }
 
 #[track_caller]

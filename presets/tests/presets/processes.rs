@@ -4,7 +4,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use moondust_engine::Param;
-use moondust_presets::{Error, Folders, Library, Note, VersionId};
+use moondust_presets::{EditNote, Error, Folders, Library, VersionId};
 
 use crate::{Home, wait_until, with_cutoff};
 
@@ -24,7 +24,7 @@ fn folders_if_child() -> Option<Folders> {
 /// Adds 1 Hz, and notes the value that it replaced.
 fn raise(library: &Library, name: &str) {
     let hz = library.load(name).unwrap().1.patch[Param::FilterCutoff];
-    let edited = library.edit(name, &Note::new(hz.to_string(), ""), |preset| {
+    let edited = library.edit(name, &EditNote::new(hz.to_string(), ""), |preset| {
         preset.set(Param::FilterCutoff, preset.patch[Param::FilterCutoff] + 1.0);
         Ok::<(), Error>(())
     });

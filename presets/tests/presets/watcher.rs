@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
 use moondust_engine::Param;
-use moondust_presets::{Note, Preset, Watcher};
+use moondust_presets::{EditNote, Preset, Watcher};
 
 use crate::{Home, PATIENCE, set_cutoff, setting, with_cutoff};
 
@@ -59,7 +59,7 @@ fn a_save_for_an_instance_moves_nobody_but_later_edits_by_hand_do() {
     let home = Home::new();
     let path = home.write("A.sdpreset", &with_cutoff(100.0));
     let (_watcher, changes) = watch(&path);
-    home.library.edit_for_instance("A", &Note::default(), setting(Param::FilterCutoff, 260.0)).unwrap();
+    home.library.edit_for_instance("A", &EditNote::default(), setting(Param::FilterCutoff, 260.0)).unwrap();
     assert_next(&changes, &[]);
     for (from, to) in [(260.0, 500.0), (500.0, 260.0)] {
         let [from_text, to_text] = [from, to].map(|hz: f32| format!("\"filterCutoff\" value=\"{hz:?}\""));
@@ -72,7 +72,7 @@ fn a_save_for_an_instance_moves_nobody_but_later_edits_by_hand_do() {
 fn of_several_saves_seen_as_one_only_those_for_everybody_are_followed() {
     let home = Home::new();
     let path = home.write("A.sdpreset", &with_cutoff(100.0));
-    let (known, note) = (Preset::read(&path).unwrap(), Note::default());
+    let (known, note) = (Preset::read(&path).unwrap(), EditNote::default());
     home.library.edit_for_instance("A", &note, setting(Param::Osc1Pan, 1.0)).unwrap();
     set_cutoff(&home.library, "A", 300.0).unwrap();
     home.library.edit_for_instance("A", &note, setting(Param::Osc2Pan, 1.0)).unwrap();
@@ -84,7 +84,7 @@ fn of_several_saves_seen_as_one_only_those_for_everybody_are_followed() {
 fn going_back_to_a_version_saved_for_an_instance_moves_everybody() {
     let home = Home::new();
     let path = home.write("A.sdpreset", &with_cutoff(100.0));
-    home.library.edit_for_instance("A", &Note::default(), setting(Param::FilterCutoff, 260.0)).unwrap();
+    home.library.edit_for_instance("A", &EditNote::default(), setting(Param::FilterCutoff, 260.0)).unwrap();
     set_cutoff(&home.library, "A", 300.0).unwrap();
     let (_watcher, changes) = watch(&path);
     home.library.undo("A", "test").unwrap();

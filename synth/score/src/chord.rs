@@ -1,18 +1,18 @@
 //! Chord symbols, and the notes that they stand for.
 
-use crate::pitch::{Pitch, Spelling};
+use crate::pitch::{SpelledKey, Spelling};
 
 /// A step of the major scale above the root, raised or lowered: the minor seventh is `Degree(7, -1)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Degree(pub i32, pub i32);
 
 impl Degree {
-    fn above(self, root: Pitch) -> Pitch {
+    fn above(self, root: SpelledKey) -> SpelledKey {
         const SEMITONES: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
         const FIFTHS: [i32; 7] = [0, 2, 4, -1, 1, 3, 5];
         let Self(number, sharps) = self;
         let (octaves, step) = ((number - 1) / 7, (number - 1) as usize % 7);
-        Pitch {
+        SpelledKey {
             key: root.key + 12 * octaves + SEMITONES[step] + sharps,
             spelling: Spelling(root.spelling.0 + FIFTHS[step] + 7 * sharps),
         }
@@ -20,21 +20,21 @@ impl Degree {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Quality {
+pub struct ChordQuality {
     /// The ways to write it, the usual one first.
     pub symbols: &'static [&'static str],
     pub musicxml_kind: &'static str,
     degrees: &'static [Degree],
 }
 
-impl Quality {
+impl ChordQuality {
     pub fn has_degree(&self, number: i32) -> bool {
         self.degrees.iter().any(|degree| degree.0 == number)
     }
 }
 
-const fn quality(symbols: &'static [&'static str], kind: &'static str, degrees: &'static [Degree]) -> Quality {
-    Quality { symbols, musicxml_kind: kind, degrees }
+const fn quality(symbols: &'static [&'static str], kind: &'static str, degrees: &'static [Degree]) -> ChordQuality {
+    ChordQuality { symbols, musicxml_kind: kind, degrees }
 }
 
 const MINOR_3: Degree = Degree(3, -1);
@@ -49,7 +49,7 @@ const ELEVENTH: Degree = Degree(11, 0);
 const THIRTEENTH: Degree = Degree(13, 0);
 
 // As players do, the dominant eleventh leaves out its third, and the major thirteenths their eleventh.
-static QUALITIES: [Quality; 23] = [
+static QUALITIES: [ChordQuality; 23] = [
     quality(&["", "maj", "M"], "major", &[MAJOR_3, FIFTH]),
     quality(&["m", "min", "-"], "minor", &[MINOR_3, FIFTH]),
     quality(&["dim", "°", "o"], "diminished", &[MINOR_3, FLAT_5]),
@@ -112,7 +112,7 @@ const MAX_ALTERATIONS: usize = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chord {
     pub root: Spelling,
-    pub quality: &'static Quality,
+    pub quality: &'static ChordQuality,
     pub alterations: Vec<Alteration>,
     pub bass: Option<Spelling>,
 }
@@ -141,7 +141,7 @@ impl Chord {
     }
 
     /// Stacked upwards from the root in the given octave, with a slash bass just below it.
-    pub fn pitches(&self, octave: i32) -> Vec<Pitch> {
+    pub fn pitches(&self, octave: i32) -> Vec<SpelledKey> {
         let (mut kept, mut added) = (self.quality.degrees.to_vec(), Vec::new());
         for &alteration in &self.alterations {
             let (replaced, degree) = match alteration {
@@ -151,10 +151,10 @@ impl Chord {
             kept.retain(|own| own.0 != replaced);
             added.push(degree);
         }
-        let root = Pitch::new(self.root, octave);
+        let root = SpelledKey::new(self.root, octave);
         let bass = self.bass.map(|spelling| {
             let semitones_below = (root.key - spelling.semitones() - 1).rem_euclid(12) + 1;
-            Pitch { key: root.key - semitones_below, spelling }
+            SpelledKey { key: root.key - semitones_below, spelling }
         });
         let above = kept.iter().chain(&added).map(|degree| degree.above(root));
         let mut pitches: Vec<_> = bass.into_iter().chain([root]).chain(above).collect();
@@ -196,7 +196,7 @@ mod tests {
             ("E5", "E3 B3"),
         ];
         for (symbol, notes) in cases {
-            let names: Vec<_> = Chord::parse(symbol).unwrap().pitches(3).iter().map(Pitch::to_string).collect();
+            let names: Vec<_> = Chord::parse(symbol).unwrap().pitches(3).iter().map(SpelledKey::to_string).collect();
             assert_eq!(names.join(" "), notes, "{symbol}");
         }
         for symbol in ["", "H", "C4", "Cmaj8", "C/", "C/E3", "Amm"] {

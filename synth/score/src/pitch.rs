@@ -59,12 +59,12 @@ impl std::fmt::Display for Spelling {
 
 /// A MIDI key, not yet checked against 0..=127, with the name that it was written by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pitch {
+pub struct SpelledKey {
     pub key: i32,
     pub spelling: Spelling,
 }
 
-impl Pitch {
+impl SpelledKey {
     pub fn new(spelling: Spelling, octave: i32) -> Self {
         Self { key: 12 * (octave + 1) + spelling.semitones(), spelling }
     }
@@ -97,7 +97,7 @@ impl Pitch {
     }
 }
 
-impl std::fmt::Display for Pitch {
+impl std::fmt::Display for SpelledKey {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "{}{}", self.spelling, self.octave())
     }
@@ -105,12 +105,12 @@ impl std::fmt::Display for Pitch {
 
 /// The name of a MIDI key: 60 is "C4".
 pub fn note_name(key: u8) -> String {
-    Pitch::of_key(key.into(), 0).to_string()
+    SpelledKey::of_key(key.into(), 0).to_string()
 }
 
 /// The MIDI key of "F#3", "bb2" or "54".
 pub fn parse_note(text: &str) -> Option<u8> {
-    Pitch::parse(text.trim())?.midi_key()
+    SpelledKey::parse(text.trim())?.midi_key()
 }
 
 #[cfg(test)]
@@ -133,8 +133,8 @@ mod tests {
     fn every_key_reads_back_in_every_signature() {
         for key in 0..128 {
             for signature in -7..=7 {
-                let name = Pitch::of_key(key, signature).to_string();
-                assert_eq!(Pitch::parse(&name).map(|pitch| pitch.key), Some(key), "{name}");
+                let name = SpelledKey::of_key(key, signature).to_string();
+                assert_eq!(SpelledKey::parse(&name).map(|pitch| pitch.key), Some(key), "{name}");
             }
         }
     }

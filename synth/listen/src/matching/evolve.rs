@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use cmaes::{CMAESOptions, DVector};
 
-use super::judge::{Judge, Trial};
+use super::evaluator::{Evaluation, Evaluator};
 use super::slopes::Slopes;
 
 /// More than this many, and a few hundred renders teach it nothing.
@@ -15,21 +15,21 @@ const POPULATION: usize = 12;
 const SPREAD_COST: f32 = 0.006;
 
 /// Searches around `base` until the share `until` of the budget is spent.
-pub(super) fn evolve(judge: &Judge, base: &Trial, slopes: &Slopes, until: f32, seed: u64) -> Trial {
+pub(super) fn evolve(evaluator: &Evaluator, base: &Evaluation, slopes: &Slopes, until: f32, seed: u64) -> Evaluation {
     let mut knobs: Vec<_> =
         slopes.stiffness().filter(|(knob, stiffness)| !knob.is_equalizer() && *stiffness > 0.0).collect();
     knobs.sort_by(|a, b| b.1.total_cmp(&a.1));
     knobs.truncate(MOST_KNOBS);
     let best = Mutex::new(base.clone());
     let objective = |point: &DVector<f64>| {
-        if judge.spent() >= 1.0 {
+        if evaluator.spent() >= 1.0 {
             return f64::from(base.score);
         }
         let mut sound = base.sound.clone();
         for ((knob, stiffness), &offset) in knobs.iter().zip(point.iter()) {
             knob.turn(&mut sound, offset as f32 * (2.0 * SPREAD_COST * base.distance_db / stiffness).sqrt().min(2.0));
         }
-        let trial = judge.try_one(&sound);
+        let trial = evaluator.try_one(&sound);
         let score = trial.score;
         if let Ok(mut best) = best.lock()
             && score < best.score
@@ -38,11 +38,11 @@ pub(super) fn evolve(judge: &Judge, base: &Trial, slopes: &Slopes, until: f32, s
         }
         f64::from(score)
     };
-    judge.cores.install(|| {
+    evaluator.cores.install(|| {
         let options = CMAESOptions::new(vec![0.0; knobs.len()], 1.0).population_size(POPULATION).seed(seed);
         // It refuses only when every knob is locked.
         if let Ok(mut search) = options.build(objective) {
-            while judge.spent() < until && search.next_parallel().is_none() {}
+            while evaluator.spent() < until && search.next_parallel().is_none() {}
         }
     });
     best.into_inner().unwrap_or_else(|_| base.clone())

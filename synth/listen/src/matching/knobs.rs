@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use moondust_engine::{Param, Param::*, Section};
 
-use super::judge::{Judge, Sound};
+use super::evaluator::{Evaluator, PlayedPatch};
 
-/// The search opens in stages, as it does worse with more controls than it needs.
+/// Knobs join the search in stages, as it does worse with more controls than it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
+pub(super) enum SearchStage {
     /// Levels, the filter and the envelopes.
     Core,
     /// The effects and finer points.
@@ -16,10 +16,10 @@ pub(super) enum Stage {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Knob {
+pub(super) struct SearchKnob {
     /// `None` for the time that the key is held.
     pub param: Option<Param>,
-    stage: Stage,
+    stage: SearchStage,
     /// With an offset, steps are of log(value + offset).
     offset: Option<f32>,
     step: f32,
@@ -27,22 +27,22 @@ pub(super) struct Knob {
     usual: (f32, f32),
 }
 
-const fn linear(param: Param, stage: Stage, step: f32, usual: (f32, f32)) -> Knob {
-    Knob { param: Some(param), stage, offset: None, step, usual }
+const fn linear(param: Param, stage: SearchStage, step: f32, usual: (f32, f32)) -> SearchKnob {
+    SearchKnob { param: Some(param), stage, offset: None, step, usual }
 }
 
-const fn ratio(param: Param, stage: Stage, offset: f32, step: f32, usual: (f32, f32)) -> Knob {
-    Knob { param: Some(param), stage, offset: Some(offset), step, usual }
+const fn ratio(param: Param, stage: SearchStage, offset: f32, step: f32, usual: (f32, f32)) -> SearchKnob {
+    SearchKnob { param: Some(param), stage, offset: Some(offset), step, usual }
 }
 
-use Stage::{Core, Detail, Equalizer};
+use SearchStage::{Core, Detail, Equalizer};
 
 const SHORTEST_HOLD_S: f32 = 0.08;
-pub(super) const HOLD: Knob =
-    Knob { param: None, stage: Core, offset: None, step: 0.04, usual: (SHORTEST_HOLD_S, 4.0) };
+pub(super) const HOLD: SearchKnob =
+    SearchKnob { param: None, stage: Core, offset: None, step: 0.04, usual: (SHORTEST_HOLD_S, 4.0) };
 
 #[rustfmt::skip]
-pub(super) const KNOBS: &[Knob] = &[
+pub(super) const KNOBS: &[SearchKnob] = &[
     HOLD,
     ratio(Osc1Level, Core, 0.04, 0.25, (0.1, 1.0)),
     ratio(Osc2Level, Core, 0.04, 0.25, (0.1, 1.0)),
@@ -123,11 +123,11 @@ pub(super) const KNOBS: &[Knob] = &[
 ];
 
 /// The knobs up to `stage` that are not locked and do something in this sound.
-pub(super) fn live_knobs(judge: &Judge, sound: &Sound, stage: Stage) -> Vec<Knob> {
+pub(super) fn live_knobs(evaluator: &Evaluator, sound: &PlayedPatch, stage: SearchStage) -> Vec<SearchKnob> {
     let patch = sound.patch.clone().with(FinalEqEnabled, 1.0);
-    let is_let_go = sound.hold_s < judge.seconds();
+    let is_let_go = sound.hold_s < evaluator.seconds();
     let is_live = |param: Param| match param {
-        _ if judge.is_locked(param.section()) => false,
+        _ if evaluator.is_locked(param.section()) => false,
         EnvRelease | FilterEnvRelease if !is_let_go => false,
         Lfo1Rate if patch.is_on(Lfo1Sync) => false,
         Lfo2Rate if patch.is_on(Lfo2Sync) => false,
@@ -136,7 +136,7 @@ pub(super) fn live_knobs(judge: &Judge, sound: &Sound, stage: Stage) -> Vec<Knob
     KNOBS.iter().filter(|knob| knob.stage <= stage && knob.param.map_or(is_let_go, is_live)).copied().collect()
 }
 
-impl Knob {
+impl SearchKnob {
     pub fn section(&self) -> Option<Section> {
         self.param.map(Param::section)
     }
@@ -146,27 +146,27 @@ impl Knob {
     }
 
     /// In steps.
-    pub fn position(&self, sound: &Sound) -> f32 {
+    pub fn position(&self, sound: &PlayedPatch) -> f32 {
         self.position_of(self.param.map_or(sound.hold_s, |param| sound.patch[param]))
     }
 
     /// How many steps it can go down (as a negative number) and up.
-    pub fn room(&self, sound: &Sound) -> (f32, f32) {
+    pub fn room(&self, sound: &PlayedPatch) -> (f32, f32) {
         let ((min, max), here) = (self.range(), self.position(sound));
         ((self.position_of(min) - here).min(0.0), (self.position_of(max) - here).max(0.0))
     }
 
-    pub fn turn(&self, sound: &mut Sound, steps: f32) {
+    pub fn turn(&self, sound: &mut PlayedPatch, steps: f32) {
         self.move_to(sound, self.position(sound) + steps);
     }
 
     /// Moves it anywhere in its usual range.
-    pub fn roll(&self, sound: &mut Sound, rng: &mut Rng) {
+    pub fn roll(&self, sound: &mut PlayedPatch, rng: &mut Rng) {
         let (low, high) = (self.position_of(self.usual.0), self.position_of(self.usual.1));
         self.move_to(sound, low + rng.f32() * (high - low));
     }
 
-    fn move_to(&self, sound: &mut Sound, position: f32) {
+    fn move_to(&self, sound: &mut PlayedPatch, position: f32) {
         let scaled = position * self.step;
         let (min, max) = self.range();
         let value = self.offset.map_or(scaled, |offset| scaled.exp() - offset).clamp(min, max);

@@ -10,7 +10,7 @@ use crate::{Audio, peak};
 
 /// One way of cutting a sound into cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum View {
+pub(super) enum CellKind {
     /// Each channel in 30 bands, about every 85 ms: the colour, and how it moves.
     Colour,
     /// Quarter tones, about every 340 ms: which partials there are, and their tuning.
@@ -27,8 +27,8 @@ pub(super) enum View {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cell {
-    pub view: View,
-    /// An index into [`Grid::bands_hz`].
+    pub view: CellKind,
+    /// An index into [`CellGrid::bands_hz`].
     pub band: usize,
 }
 
@@ -37,7 +37,7 @@ const ENVELOPE_EDGES_HZ: [f32; 7] = [20.0, 190.0, 600.0, 1_900.0, 5_000.0, 9_500
 const ATTACK_FRAMES: usize = 12;
 
 /// The cells of sounds of one length. Rates an octave apart give the same cells.
-pub(super) struct Grid {
+pub(super) struct CellGrid {
     pub cells: Vec<Cell>,
     /// The middle of each band of every view.
     pub bands_hz: Vec<f32>,
@@ -58,8 +58,8 @@ pub(super) enum Fidelity {
     Full,
 }
 
-impl Grid {
-    pub fn for_recording(audio: &Audio, fidelity: Fidelity) -> Grid {
+impl CellGrid {
+    pub fn for_recording(audio: &Audio, fidelity: Fidelity) -> CellGrid {
         let (usual_rate_hz, long_window) = if fidelity == Fidelity::Full { (46_000.0, 4096) } else { (23_000.0, 2048) };
         let scale = (usual_rate_hz / f64::from(audio.rate_hz)).log2().round().exp2();
         let rate_hz = (f64::from(audio.rate_hz) * scale).round() as u32;
@@ -84,10 +84,10 @@ impl Grid {
         // Width and peak are of the whole sound, whose energy lies mostly around here.
         bands_hz.push(400.0);
         let frames = (audio.frames() as f64 * scale) as usize;
-        let grid = Grid { cells: Vec::new(), bands_hz, rate_hz, frames, long_window, colour, partials, envelope };
+        let grid = CellGrid { cells: Vec::new(), bands_hz, rate_hz, frames, long_window, colour, partials, envelope };
         let mut cells = Vec::new();
         grid.each_power(audio, |cell, _| cells.push(cell));
-        Grid { cells, ..grid }
+        CellGrid { cells, ..grid }
     }
 
     /// The level of each cell, in dB.
@@ -109,23 +109,23 @@ impl Grid {
             |frames: &[Vec<f32>], band: usize| frames.iter().map(|it| it[band]).sum::<f32>() / frames.len() as f32;
 
         for frames in left.chunks(2).chain(right.chunks(2)) {
-            (0..colour_count).for_each(|band| each(Cell { view: View::Colour, band }, mean(frames, band)));
+            (0..colour_count).for_each(|band| each(Cell { view: CellKind::Colour, band }, mean(frames, band)));
         }
         for band in 0..colour_count {
             let sizes: Vec<f32> = left.chunks_exact(2).map(|frames| mean(frames, band).sqrt()).collect();
             let bends: f32 = sizes.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).abs()).sum();
-            each(Cell { view: View::Motion, band }, (bends / sizes.len().max(1) as f32).powi(2));
+            each(Cell { view: CellKind::Motion, band }, (bends / sizes.len().max(1) as f32).powi(2));
         }
         for (left, right) in left.chunks(8).zip(right.chunks(8)) {
             for band in colour_count..colour_count + partial_count {
-                each(Cell { view: View::Partials, band }, 0.5 * (mean(left, band) + mean(right, band)));
+                each(Cell { view: CellKind::Partials, band }, 0.5 * (mean(left, band) + mean(right, band)));
             }
         }
         let short = self.band_powers(&audio.mono(), scaled(self.long_window / 4), self.long_window / 4, &self.envelope);
         let (attack, rest) = short.split_at(ATTACK_FRAMES.min(short.len()));
         for frames in attack.chunks(1).chain(rest.chunks(3)) {
             for band in 0..self.envelope.len() {
-                each(Cell { view: View::Envelope, band: long_bands.len() + band }, mean(frames, band));
+                each(Cell { view: CellKind::Envelope, band: long_bands.len() + band }, mean(frames, band));
             }
         }
         let whole = self.bands_hz.len() - 1;
@@ -133,9 +133,9 @@ impl Grid {
         let mut stretches = side.chunks(scaled(self.long_window));
         for _ in 0..self.frames.div_ceil(self.long_window) {
             let power = stretches.next().map_or(0.0, |side| dot(side, side) / side.len() as f32);
-            each(Cell { view: View::Width, band: whole }, power);
+            each(Cell { view: CellKind::Width, band: whole }, power);
         }
-        each(Cell { view: View::Peak, band: whole }, peak(&audio.left).max(peak(&audio.right)).powi(2));
+        each(Cell { view: CellKind::Peak, band: whole }, peak(&audio.left).max(peak(&audio.right)).powi(2));
     }
 
     /// The power in each band of each half-overlapping frame. `grid_window` is `window` at the grid's own rate.

@@ -1,17 +1,17 @@
 //! How far a sound's levels are from the recording's: a weighted mean of their differences in dB.
 
-use super::levels::{Fidelity, Grid, View};
+use super::levels::{CellGrid, CellKind, Fidelity};
 use crate::Audio;
 use crate::measure::stats::{dot, max, sum};
 
 /// Each view's share of the distance, and how far under its loudest cell it still listens.
-const VIEWS: [(View, f32, f32); 6] = [
-    (View::Colour, 0.57, 47.0),
-    (View::Motion, 0.07, 35.0),
-    (View::Partials, 0.14, 42.0),
-    (View::Envelope, 0.15, 45.0),
-    (View::Peak, 0.03, 60.0),
-    (View::Width, 0.04, 25.0),
+const VIEWS: [(CellKind, f32, f32); 6] = [
+    (CellKind::Colour, 0.57, 47.0),
+    (CellKind::Motion, 0.07, 35.0),
+    (CellKind::Partials, 0.14, 42.0),
+    (CellKind::Envelope, 0.15, 45.0),
+    (CellKind::Peak, 0.03, 60.0),
+    (CellKind::Width, 0.04, 25.0),
 ];
 /// Faint treble is heard over a strong bass, so the floor falls for two octaves from here.
 const TREBLE_FROM_HZ: f32 = 800.0;
@@ -20,7 +20,7 @@ const TREBLE_DB_AN_OCTAVE: f32 = 3.5;
 const SOFTNESS_DB: f32 = 0.7;
 
 pub(super) struct Loss {
-    pub grid: Grid,
+    pub grid: CellGrid,
     /// The recording's levels, raised to the floors.
     target_db: Vec<f32>,
     pub floors_db: Vec<f32>,
@@ -29,17 +29,18 @@ pub(super) struct Loss {
 
 impl Loss {
     pub fn against(recording: &Audio, fidelity: Fidelity) -> Loss {
-        let grid = Grid::for_recording(recording, fidelity);
+        let grid = CellGrid::for_recording(recording, fidelity);
         let mut target_db = grid.levels(recording);
         let (mut floors_db, mut weights) = (vec![0.0; target_db.len()], vec![0.0; target_db.len()]);
-        let cells_of =
-            |view: View| -> Vec<usize> { (0..grid.cells.len()).filter(|&at| grid.cells[at].view == view).collect() };
+        let cells_of = |view: CellKind| -> Vec<usize> {
+            (0..grid.cells.len()).filter(|&at| grid.cells[at].view == view).collect()
+        };
         for (view, share, depth_db) in VIEWS {
             // A mono recording has no width of its own to measure down from.
-            let scale = if view == View::Width { View::Colour } else { view };
+            let scale = if view == CellKind::Width { CellKind::Colour } else { view };
             let floor_db = max(cells_of(scale).into_iter().map(|at| target_db[at])) - depth_db;
             let cells = cells_of(view);
-            let heard = cells.iter().filter(|&&at| view == View::Width || target_db[at] > floor_db).count().max(1);
+            let heard = cells.iter().filter(|&&at| view == CellKind::Width || target_db[at] > floor_db).count().max(1);
             for at in cells {
                 let octaves_up = (grid.bands_hz[grid.cells[at].band] / TREBLE_FROM_HZ).log2().clamp(0.0, 2.0);
                 let floor_db = floor_db - TREBLE_DB_AN_OCTAVE * octaves_up;

@@ -1,7 +1,7 @@
 //! Finds an editable patch that sounds like a recording of one note.
 
+mod evaluator;
 mod evolve;
-mod judge;
 mod knobs;
 mod levels;
 mod loss;
@@ -19,8 +19,8 @@ use moondust_engine::{Patch, Section};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
 use crate::Audio;
-use judge::Judge;
-use moves::Mover;
+use evaluator::Evaluator;
+use moves::Mutator;
 pub use recording::Recording;
 
 /// Past this distance a match is at best a likeness. With an obstacle that explains it, less is enough.
@@ -94,10 +94,11 @@ pub struct Matched {
 /// caller counts; 1 or more stops the search at once.
 pub fn match_recording(recording: &Recording, request: &Request, pace: &(dyn Fn(Progress) -> f32 + Sync)) -> Matched {
     let key = request.key.unwrap_or(recording.key()).min(127);
-    let mut judge = Judge::new(&recording.audio, key, request, pace);
+    let mut evaluator = Evaluator::new(&recording.audio, key, request, pace);
     let donors = request.starts.iter().map(|(_, patch)| patch).collect();
-    let outcome = search::search(&mut judge, &mut Mover { recording, key, donors, rng: fastrand::Rng::with_seed(1) });
-    let candidate = |trial: &judge::Trial| Candidate {
+    let outcome =
+        search::search(&mut evaluator, &mut Mutator { recording, key, donors, rng: fastrand::Rng::with_seed(1) });
+    let candidate = |trial: &evaluator::Evaluation| Candidate {
         patch: trial.sound.patch.clone(),
         key,
         hold_s: trial.sound.hold_s.min(recording.seconds()),
@@ -105,17 +106,17 @@ pub fn match_recording(recording: &Recording, request: &Request, pace: &(dyn Fn(
     };
     let beyond = match (recording.obstacle(), outcome.best.distance_db) {
         (Some(obstacle), BEYOND_WITH_OBSTACLE_DB..) => Some(format!("{obstacle}; only a single note can be matched")),
-        (None, BEYOND_DB..) if judge.renders() >= FAIR_RENDERS => {
+        (None, BEYOND_DB..) if evaluator.renders() >= FAIR_RENDERS => {
             Some("no patch that was found comes close".to_owned())
         }
         _ => None,
     };
     Matched {
         best: candidate(&outcome.best),
-        audio: judge.render(&outcome.best.sound),
+        audio: evaluator.render(&outcome.best.sound),
         start: candidate(&outcome.start),
         start_name: outcome.start_name.to_owned(),
-        renders: judge.renders(),
+        renders: evaluator.renders(),
         beyond,
     }
 }

@@ -1,19 +1,21 @@
-//! The plan of the search: a race between starting points, then one patch opened up stage by stage, then tidying.
+//! The plan of the search: improve several starting points and drop the worse ones, refine the best, then remove
+//! what it does not need.
 
 use moondust_engine::{Param, Patch, Section};
 
+use super::evaluator::{Evaluation, Evaluator, OPTIONAL, PlayedPatch, with_section};
 use super::evolve::evolve;
-use super::judge::{Judge, OPTIONAL, Sound, Trial, with_section};
-use super::knobs::{Stage, live_knobs};
+use super::knobs::{SearchStage, live_knobs};
 use super::levels::Fidelity;
-use super::moves::Mover;
+use super::moves::Mutator;
 use super::slopes::Slopes;
 use super::starts;
 
-/// Each heat of the race: how many run, the moves that each tries in a round, and the share of the budget at its end.
-const HEATS: [(usize, usize, Stage, f32); 3] =
-    [(8, 0, Stage::Core, 0.11), (4, 24, Stage::Core, 0.3), (2, 36, Stage::Equalizer, 0.5)];
-/// Places in the race that go to patches built from the recording's figures.
+/// Each round of elimination: how many starts remain, how many moves each tries at a time, which knobs are open,
+/// and the share of the budget that is spent when it ends.
+const ELIMINATIONS: [(usize, usize, SearchStage, f32); 3] =
+    [(8, 0, SearchStage::Core, 0.11), (4, 24, SearchStage::Core, 0.3), (2, 36, SearchStage::Equalizer, 0.5)];
+/// How many of the starts are patches built from the recording's measurements.
 const FIGURE_STARTS: usize = 2;
 const MOVES_A_ROUND: usize = 56;
 /// Of a round's moves, this many are played again with the knobs adjusted to them.
@@ -30,131 +32,142 @@ const DRAFT_MOST_AIR_DB: f32 = -14.0;
 /// Closer than this, only noise is left.
 const CLOSE_ENOUGH_DB: f32 = 0.05;
 
-pub(super) struct Outcome<'a> {
+pub(super) struct SearchResult<'a> {
     pub start_name: &'a str,
-    pub start: Trial,
-    pub best: Trial,
+    pub start: Evaluation,
+    pub best: Evaluation,
 }
 
-pub(super) fn search<'a>(judge: &mut Judge<'a>, mover: &mut Mover) -> Outcome<'a> {
-    let recording = mover.recording;
+pub(super) fn search<'a>(evaluator: &mut Evaluator<'a>, mutator: &mut Mutator) -> SearchResult<'a> {
+    let recording = mutator.recording;
     if recording.measures.tone.bands_db.last() < Some(&DRAFT_MOST_AIR_DB) {
-        judge.set_fidelity(&recording.audio, Fidelity::Draft);
+        evaluator.set_fidelity(&recording.audio, Fidelity::Draft);
     }
-    let field = play_presets(judge, mover);
+    let field = play_presets(evaluator, mutator);
     let (start_name, start) = (field[0].0, field[0].1.sound.clone());
-    let mut runners: Vec<Trial> = field.into_iter().map(|(_, trial)| trial).take(HEATS[0].0 - FIGURE_STARTS).collect();
-    runners.extend(judge.rank(&starts::from_figures(judge, mover)).into_iter().take(FIGURE_STARTS));
-    let mut best = race(judge, mover, runners);
-    improve_until(judge, mover, &mut best, MOVES_A_ROUND, EVOLUTION.start);
-    let knobs = live_knobs(judge, &best.sound, Stage::Detail);
-    if let Some((slopes, _)) = Slopes::at(judge, &best, knobs, &mut mover.rng) {
-        best = evolve(judge, &best, &slopes, EVOLUTION.end, mover.rng.u64(..));
+    let mut entrants: Vec<Evaluation> =
+        field.into_iter().map(|(_, trial)| trial).take(ELIMINATIONS[0].0 - FIGURE_STARTS).collect();
+    entrants.extend(evaluator.rank(&starts::from_figures(evaluator, mutator)).into_iter().take(FIGURE_STARTS));
+    let mut best = eliminate(evaluator, mutator, entrants);
+    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND, EVOLUTION.start);
+    let knobs = live_knobs(evaluator, &best.sound, SearchStage::Detail);
+    if let Some((slopes, _)) = Slopes::at(evaluator, &best, knobs, &mut mutator.rng) {
+        best = evolve(evaluator, &best, &slopes, EVOLUTION.end, mutator.rng.u64(..));
     }
     if recording.measures.envelope.sustain_db.is_none() {
-        best = with_key_held(judge, mover, best);
+        best = with_key_held(evaluator, mutator, best);
     }
 
-    judge.set_fidelity(&recording.audio, Fidelity::Full);
-    let (start, mut best) = (judge.try_one(&start), judge.try_one(&best.sound));
-    improve_until(judge, mover, &mut best, MOVES_A_ROUND / 2, LAST_MOVES);
-    improve_until(judge, mover, &mut best, 0, TIDYING);
-    let best = tidy(judge, best);
-    Outcome { start_name, best: if best.distance_db <= start.distance_db { best } else { start.clone() }, start }
+    evaluator.set_fidelity(&recording.audio, Fidelity::Full);
+    let (start, mut best) = (evaluator.try_one(&start), evaluator.try_one(&best.sound));
+    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND / 2, LAST_MOVES);
+    improve_until(evaluator, mutator, &mut best, 0, TIDYING);
+    let best = tidy(evaluator, best);
+    SearchResult { start_name, best: if best.distance_db <= start.distance_db { best } else { start.clone() }, start }
 }
 
 /// Nearest first. The first preset is played whatever the budget, so that there is an answer.
-fn play_presets<'a>(judge: &Judge<'a>, mover: &Mover) -> Vec<(&'a str, Trial)> {
-    let (names, sounds): (Vec<&str>, Vec<Sound>) = starts::from_presets(judge, mover).into_iter().unzip();
-    let sounds: Vec<Sound> = sounds.into_iter().map(starts::with_idle_eq_flat).collect();
-    let mut field = vec![(names[0], judge.try_one(&sounds[0]))];
+fn play_presets<'a>(evaluator: &Evaluator<'a>, mutator: &Mutator) -> Vec<(&'a str, Evaluation)> {
+    let (names, sounds): (Vec<&str>, Vec<PlayedPatch>) = starts::from_presets(evaluator, mutator).into_iter().unzip();
+    let sounds: Vec<PlayedPatch> = sounds.into_iter().map(starts::with_idle_eq_flat).collect();
+    let mut field = vec![(names[0], evaluator.try_one(&sounds[0]))];
     for (names, sounds) in
-        names[1..].chunks(16).zip(sounds[1..].chunks(16)).take_while(|_| judge.spent() < PRESETS_PLAYED)
+        names[1..].chunks(16).zip(sounds[1..].chunks(16)).take_while(|_| evaluator.spent() < PRESETS_PLAYED)
     {
-        field.extend(names.iter().zip(judge.try_each(sounds)).filter_map(|(&name, trial)| Some((name, trial?))));
+        field.extend(names.iter().zip(evaluator.try_each(sounds)).filter_map(|(&name, trial)| Some((name, trial?))));
     }
     field.sort_by(|a, b| a.1.distance_db.total_cmp(&b.1.distance_db));
     field
 }
 
-fn race(judge: &Judge, mover: &mut Mover, mut runners: Vec<Trial>) -> Trial {
-    let by_score = |a: &Trial, b: &Trial| a.score.total_cmp(&b.score);
-    for (places, moves, stage, until) in HEATS {
-        runners.sort_by(by_score);
-        runners.truncate(places);
-        for turn in (0..runners.len()).cycle().take_while(|_| judge.spent() < until) {
-            if runners[turn].distance_db < CLOSE_ENOUGH_DB || !improve(judge, mover, &mut runners[turn], stage, moves) {
+fn eliminate(evaluator: &Evaluator, mutator: &mut Mutator, mut entrants: Vec<Evaluation>) -> Evaluation {
+    let by_score = |a: &Evaluation, b: &Evaluation| a.score.total_cmp(&b.score);
+    for (places, moves, stage, until) in ELIMINATIONS {
+        entrants.sort_by(by_score);
+        entrants.truncate(places);
+        for turn in (0..entrants.len()).cycle().take_while(|_| evaluator.spent() < until) {
+            if entrants[turn].distance_db < CLOSE_ENOUGH_DB
+                || !improve(evaluator, mutator, &mut entrants[turn], stage, moves)
+            {
                 break;
             }
         }
     }
-    runners.sort_by(by_score);
-    runners.swap_remove(0)
+    entrants.sort_by(by_score);
+    entrants.swap_remove(0)
 }
 
-fn improve_until(judge: &Judge, mover: &mut Mover, best: &mut Trial, moves: usize, until: f32) {
-    while judge.spent() < until
+fn improve_until(evaluator: &Evaluator, mutator: &mut Mutator, best: &mut Evaluation, moves: usize, until: f32) {
+    while evaluator.spent() < until
         && best.distance_db > CLOSE_ENOUGH_DB
-        && improve(judge, mover, best, Stage::Equalizer, moves)
+        && improve(evaluator, mutator, best, SearchStage::Equalizer, moves)
     {}
 }
 
 /// One round: turns every knob, then tries `moves` jumps. False if there was nothing to try, or no time.
-fn improve(judge: &Judge, mover: &mut Mover, best: &mut Trial, stage: Stage, moves: usize) -> bool {
-    let renders = judge.renders();
-    let knobs = live_knobs(judge, &best.sound, stage);
-    let Some((slopes, best_probe)) = Slopes::at(judge, best, knobs, &mut mover.rng) else { return false };
-    let turned = judge.cores.map(&[0.4, 1.0, 2.0, 4.0], |&reach| slopes.adjust(judge, best, reach).0);
+fn improve(
+    evaluator: &Evaluator,
+    mutator: &mut Mutator,
+    best: &mut Evaluation,
+    stage: SearchStage,
+    moves: usize,
+) -> bool {
+    let renders = evaluator.renders();
+    let knobs = live_knobs(evaluator, &best.sound, stage);
+    let Some((slopes, best_probe)) = Slopes::at(evaluator, best, knobs, &mut mutator.rng) else { return false };
+    let turned = evaluator.cores.map(&[0.4, 1.0, 2.0, 4.0], |&reach| slopes.adjust(evaluator, best, reach).0);
     *best = best_probe;
-    keep_best(best, judge.rank(&turned));
+    keep_best(best, evaluator.rank(&turned));
     // The slopes still roughly hold, and a second step costs only two renders.
-    let again = judge.cores.map(&[0.5, 1.5], |&reach| slopes.adjust(judge, best, reach).0);
-    keep_best(best, judge.rank(&again));
+    let again = evaluator.cores.map(&[0.5, 1.5], |&reach| slopes.adjust(evaluator, best, reach).0);
+    keep_best(best, evaluator.rank(&again));
 
-    let jumps = judge.rank(&mover.around(&best.sound, stage, moves, |section| judge.is_locked(section)));
-    let mut foreseen = judge.cores.map(&jumps, |jump| (slopes.adjust(judge, jump, 2.5), jump.sound.clone()));
+    let jumps = evaluator.rank(&mutator.around(&best.sound, stage, moves, |section| evaluator.is_locked(section)));
+    let mut foreseen = evaluator.cores.map(&jumps, |jump| (slopes.adjust(evaluator, jump, 2.5), jump.sound.clone()));
     foreseen.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
     foreseen.truncate(MOVES_FOLLOWED_UP);
-    let adjusted: Vec<Sound> = foreseen.iter().map(|((sound, _), _)| sound.clone()).collect();
+    let adjusted: Vec<PlayedPatch> = foreseen.iter().map(|((sound, _), _)| sound.clone()).collect();
     let before = best.clone();
-    let mut gains: Vec<Sound> = jumps.iter().filter(|it| it.score < before.score).map(|it| it.sound.clone()).collect();
-    let followed_up = judge.rank(&adjusted);
-    let again: Vec<Sound> = followed_up.iter().take(2).map(|trial| slopes.adjust(judge, trial, 1.0).0).collect();
+    let mut gains: Vec<PlayedPatch> =
+        jumps.iter().filter(|it| it.score < before.score).map(|it| it.sound.clone()).collect();
+    let followed_up = evaluator.rank(&adjusted);
+    let again: Vec<PlayedPatch> =
+        followed_up.iter().take(2).map(|trial| slopes.adjust(evaluator, trial, 1.0).0).collect();
     gains.extend(foreseen.into_iter().filter(|((_, score), _)| *score < 0.98 * before.score).map(|(_, jump)| jump));
-    keep_best(best, jumps.into_iter().chain(followed_up).chain(judge.rank(&again)));
+    keep_best(best, jumps.into_iter().chain(followed_up).chain(evaluator.rank(&again)));
 
     // Moves that helped on their own often help together.
     for pair in gains.chunks(2).take(3) {
-        let combined: Vec<Sound> = pair
+        let combined: Vec<PlayedPatch> = pair
             .iter()
             .map(|gain| with_move(&best.sound, &before.sound, gain))
             .filter(|it| *it != best.sound)
             .collect();
-        keep_best(best, judge.rank(&combined));
+        keep_best(best, evaluator.rank(&combined));
     }
-    judge.renders() > renders
+    evaluator.renders() > renders
 }
 
 /// A note that dies by itself can also be made by letting go early, but such a patch only works for short notes.
-fn with_key_held(judge: &Judge, mover: &mut Mover, best: Trial) -> Trial {
+fn with_key_held(evaluator: &Evaluator, mutator: &mut Mutator, best: Evaluation) -> Evaluation {
     const ALLOWED_LOSS: f32 = 0.15;
-    let Sound { patch, hold_s } = &best.sound;
-    if *hold_s >= judge.seconds() {
+    let PlayedPatch { patch, hold_s } = &best.sound;
+    if *hold_s >= evaluator.seconds() {
         return best;
     }
     let decay_s = hold_s + patch[Param::EnvRelease];
-    let variants = [patch[Param::EnvDecay], 0.6 * decay_s, decay_s].map(|decay_s| Sound {
+    let variants = [patch[Param::EnvDecay], 0.6 * decay_s, decay_s].map(|decay_s| PlayedPatch {
         patch: patch.clone().with(Param::EnvSustain, 0.0).with(Param::EnvDecay, decay_s),
-        hold_s: judge.seconds(),
+        hold_s: evaluator.seconds(),
     });
-    let Some(mut held) = judge.rank(&variants).into_iter().next() else { return best };
+    let Some(mut held) = evaluator.rank(&variants).into_iter().next() else { return best };
     for _ in 0..3 {
-        improve(judge, mover, &mut held, Stage::Equalizer, 0);
+        improve(evaluator, mutator, &mut held, SearchStage::Equalizer, 0);
     }
     if held.score < best.score * (1.0 + ALLOWED_LOSS) { held } else { best }
 }
 
-fn keep_best(best: &mut Trial, trials: impl IntoIterator<Item = Trial>) {
+fn keep_best(best: &mut Evaluation, trials: impl IntoIterator<Item = Evaluation>) {
     for trial in trials {
         if trial.score < best.score {
             *best = trial;
@@ -163,32 +176,34 @@ fn keep_best(best: &mut Trial, trials: impl IntoIterator<Item = Trial>) {
 }
 
 /// `sound`, with the change that led from `before` to `after`.
-fn with_move(sound: &Sound, before: &Sound, after: &Sound) -> Sound {
+fn with_move(sound: &PlayedPatch, before: &PlayedPatch, after: &PlayedPatch) -> PlayedPatch {
     let changed = after.patch.differences(&before.patch).filter(|&param| param != Param::MasterVolume);
-    Sound {
+    PlayedPatch {
         patch: changed.fold(sound.patch.clone(), |patch, param| patch.with(param, after.patch[param])),
         hold_s: if after.hold_s == before.hold_s { sound.hold_s } else { after.hold_s },
     }
 }
 
-/// Switches off what does not earn its place, and puts blocks that are off back as they were in the base patch.
-fn tidy(judge: &Judge, mut best: Trial) -> Trial {
+/// Switches off what does not lessen the distance by more than its cost, and puts blocks that are off back as they were in the base patch.
+fn tidy(evaluator: &Evaluator, mut best: Evaluation) -> Evaluation {
     const EQ_MUST_GAIN: f32 = 0.02;
-    let without =
-        |best: &Trial, switch: Param| Sound { patch: best.sound.patch.clone().with(switch, 0.0), ..best.sound };
+    let without = |best: &Evaluation, switch: Param| PlayedPatch {
+        patch: best.sound.patch.clone().with(switch, 0.0),
+        ..best.sound
+    };
     for switch in OPTIONAL {
         if best.sound.patch.is_on(switch) {
-            let bare = judge.rank(&[without(&best, switch)]);
+            let bare = evaluator.rank(&[without(&best, switch)]);
             keep_best(&mut best, bare);
         }
     }
-    let flat = judge.rank(&[without(&best, Param::FinalEqEnabled)]).pop();
+    let flat = evaluator.rank(&[without(&best, Param::FinalEqEnabled)]).pop();
     let mut best = flat.filter(|flat| flat.score < best.score * (1.0 + EQ_MUST_GAIN)).unwrap_or(best);
     let patch: &mut Patch = &mut best.sound.patch;
     for switch in OPTIONAL.into_iter().chain([Param::FinalEqEnabled]) {
         // A hidden mod filter's link still routes an LFO.
         if !patch.is_on(switch) && !matches!(switch.section(), Section::ModFilter1 | Section::ModFilter2) {
-            *patch = with_section(patch.clone(), &judge.request.base, switch.section()).with(switch, 0.0);
+            *patch = with_section(patch.clone(), &evaluator.request.base, switch.section()).with(switch, 0.0);
         }
     }
     best

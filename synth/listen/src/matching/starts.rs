@@ -2,15 +2,15 @@
 
 use moondust_engine::{Param::*, Patch, Section};
 
-use super::judge::{EQ_GAINS, Judge, Sound, with_section};
-use super::moves::Mover;
+use super::evaluator::{EQ_GAINS, Evaluator, PlayedPatch, with_section};
+use super::moves::Mutator;
 use crate::decibels::db_gain;
 
 /// Each preset under its name. One with a sub oscillator is also tried an octave up, where the sub gives the pitch.
-pub(super) fn from_presets<'a>(judge: &Judge<'a>, mover: &Mover) -> Vec<(&'a str, Sound)> {
-    let (request, hold_s) = (judge.request, mover.recording.hold_s());
+pub(super) fn from_presets<'a>(evaluator: &Evaluator<'a>, mutator: &Mutator) -> Vec<(&'a str, PlayedPatch)> {
+    let (request, hold_s) = (evaluator.request, mutator.recording.hold_s());
     if request.starts.is_empty() {
-        return vec![("", Sound { patch: request.base.clone(), hold_s })];
+        return vec![("", PlayedPatch { patch: request.base.clone(), hold_s })];
     }
     let mut sounds = Vec::new();
     for (name, preset) in &request.starts {
@@ -19,19 +19,19 @@ pub(super) fn from_presets<'a>(judge: &Judge<'a>, mover: &Mover) -> Vec<(&'a str
         let has_octave_below = patch.is_on(SubOscOn) && patch[SubOscCoarse] <= 0.0
             || patch[Osc1CoarseTune].min(patch[Osc2CoarseTune]) < 0.0;
         for octave in [0.0, 12.0].into_iter().take(1 + usize::from(has_octave_below)) {
-            sounds.push((name.as_str(), Sound { patch: tuned(patch.clone(), mover, octave), hold_s }));
+            sounds.push((name.as_str(), PlayedPatch { patch: tuned(patch.clone(), mutator, octave), hold_s }));
         }
     }
     sounds
 }
 
 /// Plain patches with the recording's envelope and brightness, in case no preset is near.
-pub(super) fn from_figures(judge: &Judge, mover: &Mover) -> Vec<Sound> {
-    if judge.request.starts.is_empty() {
+pub(super) fn from_figures(evaluator: &Evaluator, mutator: &Mutator) -> Vec<PlayedPatch> {
+    if evaluator.request.starts.is_empty() {
         return Vec::new();
     }
-    let (recording, envelope) = (mover.recording, mover.recording.measures.envelope);
-    let plain = played_as(Patch::default(), &judge.request.base)
+    let (recording, envelope) = (mutator.recording, mutator.recording.measures.envelope);
+    let plain = played_as(Patch::default(), &evaluator.request.base)
         .with(EnvAttack, envelope.attack_s)
         .with(EnvDecay, 1.2 * envelope.decay_s)
         .with(EnvSustain, envelope.sustain_db.map_or(0.0, db_gain))
@@ -46,26 +46,26 @@ pub(super) fn from_figures(judge: &Judge, mover: &Mover) -> Vec<Sound> {
         for (octave, second_level) in [(0.0, 0.0), (12.0, level)] {
             let patch =
                 voiced.clone().with(Osc1Level, level).with(Osc2Level, second_level).with(Osc2CoarseTune, octave);
-            let patch = tuned(patch, mover, 0.0);
+            let patch = tuned(patch, mutator, 0.0);
             let echoing = patch.clone().with(ReverbEnabled, 1.0).with(ReverbWetMix, 0.2).with(EnvRelease, 0.2);
-            sounds.extend([patch, echoing].map(|patch| Sound { patch, hold_s: recording.hold_s() }));
+            sounds.extend([patch, echoing].map(|patch| PlayedPatch { patch, hold_s: recording.hold_s() }));
         }
     }
     sounds
 }
 
 /// Slopes take an EQ that is off to be flat.
-pub(super) fn with_idle_eq_flat(mut sound: Sound) -> Sound {
+pub(super) fn with_idle_eq_flat(mut sound: PlayedPatch) -> PlayedPatch {
     if !sound.patch.is_on(FinalEqEnabled) {
         EQ_GAINS.into_iter().for_each(|gain| sound.patch.set(gain, 0.0));
     }
     sound
 }
 
-fn tuned(mut patch: Patch, mover: &Mover, above: f32) -> Patch {
-    let semitones = above + mover.recording.heard_note.map_or(0.0, |note| note.round() - f32::from(mover.key));
+fn tuned(mut patch: Patch, mutator: &Mutator, above: f32) -> Patch {
+    let semitones = above + mutator.recording.heard_note.map_or(0.0, |note| note.round() - f32::from(mutator.key));
     for (params, amount) in
-        [(&[Osc1CoarseTune, Osc2CoarseTune, SubOscCoarse][..], semitones), (&[Osc1Detune, Osc2Detune], mover.cents())]
+        [(&[Osc1CoarseTune, Osc2CoarseTune, SubOscCoarse][..], semitones), (&[Osc1Detune, Osc2Detune], mutator.cents())]
     {
         params.iter().for_each(|&param| patch.set(param, patch[param] + amount));
     }

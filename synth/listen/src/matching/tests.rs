@@ -5,9 +5,9 @@ use super::*;
 use crate::{Length, RenderOptions, render};
 
 /// The start, length and key of each.
-type Notes<'a> = &'a [(f64, f64, u8)];
+type NoteList<'a> = &'a [(f64, f64, u8)];
 
-fn play(patch: &Patch, notes: Notes, rate_hz: u32, seconds: f64) -> Audio {
+fn play(patch: &Patch, notes: NoteList, rate_hz: u32, seconds: f64) -> Audio {
     let notes = notes.iter().map(|&(start_s, length_s, key)| Note { start_s, length_s, key, velocity: 1.0 });
     let options = RenderOptions { rate_hz, length: Length::Exactly(seconds), ..RenderOptions::default() };
     render(patch, &Phrase::from_notes(notes, DEFAULT_TEMPO_BPM), options).unwrap()
@@ -76,7 +76,7 @@ fn with_no_budget_or_everything_locked_there_is_still_an_answer() {
 #[test]
 fn chords_melodies_and_repeated_notes_are_told_from_one_note() {
     let saw = Patch::default().with(Osc1Waveform, 2.0).with(Osc2Level, 0.0).with(EnvRelease, 0.02);
-    let cases: [(Notes, &str); 3] = [
+    let cases: [(NoteList, &str); 3] = [
         (&[(0.0, 1.0, 57), (0.0, 1.0, 60), (0.0, 1.0, 64), (0.0, 1.0, 67)], "chord"),
         (&[(0.0, 0.3, 57), (0.3, 0.3, 59), (0.6, 0.3, 60), (0.9, 0.3, 63)], "melody"),
         (&[(0.0, 0.1, 57), (0.4, 0.1, 57), (0.8, 0.1, 57), (1.2, 0.1, 57)], "again and again"),

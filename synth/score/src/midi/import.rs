@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::outline::{Stretch, outline};
-use super::voices::{Voice, voices};
+use super::outline::{ImportedSection, outline};
+use super::voices::{ImportedTrack, voices};
 use super::{CENTRE_PAN, DRUM_CHANNEL, MidiError, MidiFile, UNITY_VOLUME, microseconds_per_beat};
 use crate::pattern::MAX_NOTES;
-use crate::pitch::Pitch;
-use crate::song::{FORMAT_VERSION, MAX_BEATS, MAX_SECTIONS, MAX_TRACKS, RESERVED_NAMES, Song, Strike, is_plain_name};
+use crate::pitch::SpelledKey;
+use crate::song::{
+    FORMAT_VERSION, MAX_BEATS, MAX_SECTIONS, MAX_TRACKS, PlayedNote, RESERVED_NAMES, Song, is_plain_name,
+};
 use crate::time::{TICKS_PER_BEAT, TempoMap, Ticks, show_beats, to_beats, to_ticks};
 
 /// The factory sounds are levelled to play alone, and need this much room for each doubling of tracks.
@@ -83,7 +85,7 @@ fn show_tempo(bpm: f64) -> String {
     (0..8).map(|places| format!("{bpm:.places$}")).find(is_exact).unwrap_or_else(|| bpm.to_string())
 }
 
-fn track_text(name: &str, voice: &Voice) -> String {
+fn track_text(name: &str, voice: &ImportedTrack) -> String {
     let mut lines = vec![format!("\n[tracks.{name}]"), format!("preset = \"{}\"", voice.instrument.1)];
     let volume_db = voice.setup.volume.map(|volume| 40.0 * (f64::from(volume.max(1)) / UNITY_VOLUME).log10());
     lines.extend(volume_db.filter(|&db| db != 0.0).map(|db| format!("volume = {db:.1}")));
@@ -100,15 +102,20 @@ fn track_text(name: &str, voice: &Voice) -> String {
     lines.join("\n")
 }
 
-fn most_at_once(strikes: &[Strike]) -> usize {
+fn most_at_once(strikes: &[PlayedNote]) -> usize {
     let mut releases: Vec<_> = strikes.iter().map(|strike| strike.up).collect();
     releases.sort();
-    let down_at = |(index, strike): (usize, &Strike)| index + 1 - releases.partition_point(|&up| up <= strike.down);
+    let down_at = |(index, strike): (usize, &PlayedNote)| index + 1 - releases.partition_point(|&up| up <= strike.down);
     strikes.iter().enumerate().map(down_at).max().unwrap_or(0)
 }
 
 /// The arrangement and the sections' tables. Stretches that are alike become one section.
-fn sections_text(stretches: &[Stretch], tempo: &TempoMap, names: &[String], tracks: &[Voice]) -> (Vec<String>, String) {
+fn sections_text(
+    stretches: &[ImportedSection],
+    tempo: &TempoMap,
+    names: &[String],
+    tracks: &[ImportedTrack],
+) -> (Vec<String>, String) {
     let (mut arrangement, mut text) = (Vec::new(), String::new());
     let (mut section_names, mut known) = (Names(HashSet::new()), HashMap::new());
     for stretch in stretches {
@@ -134,7 +141,7 @@ fn sections_text(stretches: &[Stretch], tempo: &TempoMap, names: &[String], trac
     (arrangement, text)
 }
 
-fn tempo_lines(stretch: &Stretch, tempo: &TempoMap) -> impl Iterator<Item = String> {
+fn tempo_lines(stretch: &ImportedSection, tempo: &TempoMap) -> impl Iterator<Item = String> {
     let changes = tempo.changes();
     let [first, last] =
         [stretch.start + 1, stretch.end()].map(|time| changes.partition_point(|each| to_ticks(each.beat) < time));
@@ -152,7 +159,7 @@ fn show_beat(offset: Ticks) -> String {
 }
 
 /// A line for each bar, or nothing if the track rests throughout.
-fn pattern_text(stretch: &Stretch, strikes: &[Strike]) -> Option<String> {
+fn pattern_text(stretch: &ImportedSection, strikes: &[PlayedNote]) -> Option<String> {
     let between = |start: Ticks, end: Ticks| {
         &strikes
             [strikes.partition_point(|strike| strike.down < start)..strikes.partition_point(|strike| strike.down < end)]
@@ -164,13 +171,13 @@ fn pattern_text(stretch: &Stretch, strikes: &[Strike]) -> Option<String> {
         let mut tokens = Vec::new();
         // Each bar opens with @, which frees it from having to add up.
         let mut position = None;
-        let together = |first: &Strike, second: &Strike| Strike { key: second.key, ..*first } == *second;
+        let together = |first: &PlayedNote, second: &PlayedNote| PlayedNote { key: second.key, ..*first } == *second;
         for stack in between(bar_start, bar_start + stretch.meter.bar()).chunk_by(together) {
-            let Strike { down, up, velocity: own_velocity, .. } = stack[0];
+            let PlayedNote { down, up, velocity: own_velocity, .. } = stack[0];
             tokens.extend((position.replace(up) != Some(down)).then(|| format!("@{}", show_beat(down - bar_start))));
             tokens.extend((velocity.replace(own_velocity) != Some(own_velocity)).then(|| format!("v{own_velocity}")));
             let pitches: Vec<_> =
-                stack.iter().map(|strike| Pitch::of_key(strike.key.into(), fifths).to_string()).collect();
+                stack.iter().map(|strike| SpelledKey::of_key(strike.key.into(), fifths).to_string()).collect();
             let length =
                 if up - down == TICKS_PER_BEAT { String::new() } else { format!(":{}", show_beats(up - down)) };
             tokens.push(pitches.join("+") + &length);

@@ -6,37 +6,37 @@ use midly::{MetaMessage, MidiMessage, TrackEventKind};
 
 use super::instruments::{self, Instrument};
 use super::{DRUM_CHANNEL, MidiFile, PAN_CONTROLLER, VOLUME_CONTROLLER};
-use crate::song::Strike;
+use crate::song::PlayedNote;
 use crate::time::{DAW_TICKS_PER_BEAT, TICKS_PER_BEAT, to_ticks};
 
-/// What a channel has been told so far.
+/// The program and controllers that a channel has received so far.
 #[derive(Clone, Copy, Default)]
-pub struct Setup {
+pub struct ChannelState {
     pub program: Option<u8>,
     pub volume: Option<u8>,
     pub pan: Option<u8>,
 }
 
-pub struct Voice<'a> {
+pub struct ImportedTrack<'a> {
     pub channel: u8,
     /// As it stood at the first note.
-    pub setup: Setup,
+    pub setup: ChannelState,
     pub instrument: Instrument,
     /// The name of its track in the file, if it has that track to itself.
     pub name: Option<&'a [u8]>,
-    pub strikes: Vec<Strike>,
+    pub strikes: Vec<PlayedNote>,
 }
 
 /// How many messages of each kind a song has no place for.
 pub type LeftOut = BTreeMap<&'static str, usize>;
 
 /// One voice for each channel of each track, or with `merge_tracks` for each channel, and one for each kind of drum.
-pub fn voices<'a>(file: &MidiFile<'a>, merge_tracks: bool) -> (Vec<Voice<'a>>, LeftOut) {
+pub fn voices<'a>(file: &MidiFile<'a>, merge_tracks: bool) -> (Vec<ImportedTrack<'a>>, LeftOut) {
     let mut voices = BTreeMap::new();
     let mut left_out = LeftOut::new();
     let mut names = HashMap::new();
     // Tracks that share a channel may each set it up for themselves, and a track may set it up for another.
-    let (mut of_channel, mut of_track) = ([Setup::default(); 16], HashMap::<_, Setup>::new());
+    let (mut of_channel, mut of_track) = ([ChannelState::default(); 16], HashMap::<_, ChannelState>::new());
     let mut held = HashMap::<_, VecDeque<(_, usize)>>::new();
     let mut has_played = std::collections::HashSet::new();
     for event in &file.events {
@@ -55,14 +55,19 @@ pub fn voices<'a>(file: &MidiFile<'a>, merge_tracks: bool) -> (Vec<Voice<'a>>, L
             MidiMessage::NoteOn { key, vel } if vel > 0 => {
                 let key = key.as_int();
                 let (program, volume) = (own.program.or(shared.program), own.volume.or(shared.volume));
-                let setup = Setup { program, volume, pan: own.pan.or(shared.pan) };
+                let setup = ChannelState { program, volume, pan: own.pan.or(shared.pan) };
                 let drum = (channel == DRUM_CHANNEL).then(|| instruments::drum(key));
                 let instrument = drum.unwrap_or(instruments::melodic(program.unwrap_or(0)));
                 let id = (track, channel, drum);
-                let voice =
-                    voices.entry(id).or_insert(Voice { channel, setup, instrument, name: None, strikes: Vec::new() });
+                let voice = voices.entry(id).or_insert(ImportedTrack {
+                    channel,
+                    setup,
+                    instrument,
+                    name: None,
+                    strikes: Vec::new(),
+                });
                 held.entry((event.track, channel, key)).or_default().push_back((id, voice.strikes.len()));
-                voice.strikes.push(Strike { down: now, up: now, key, velocity: vel.as_int() });
+                voice.strikes.push(PlayedNote { down: now, up: now, key, velocity: vel.as_int() });
                 has_played.insert((track, channel));
             }
             MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {

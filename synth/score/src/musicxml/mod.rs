@@ -10,7 +10,7 @@ use std::ops::Range;
 use crate::chord::{Alteration, Chord, Degree};
 use crate::pattern::WrittenNote;
 use crate::pitch::Spelling;
-use crate::song::{Part, Section, Song, SongError, Style, Track};
+use crate::song::{Song, SongError, SongSection, Style, Track, TrackPart};
 use crate::time::{TICKS_PER_BEAT, Ticks, to_ticks};
 use rhythm::{DIVISIONS, TICKS_PER_DIVISION};
 use staff::Staff;
@@ -20,7 +20,7 @@ const MAX_BYTES: usize = 64 << 20;
 
 /// One bar of the arrangement.
 struct Bar<'a> {
-    section: &'a Section,
+    section: &'a SongSection,
     /// From the start of its section, in ticks.
     offset: Ticks,
     /// From the start of the song, in divisions.
@@ -153,7 +153,7 @@ fn attributes(before: Option<&Style>, style: &Style, clef: &str) -> String {
 }
 
 /// A chord that is struck again within the bar is named once.
-fn harmonies(bar: &Bar, part: &Part) -> String {
+fn harmonies(bar: &Bar, part: &TrackPart) -> String {
     let from_here = &part.chords[part.chords.partition_point(|(start, _)| *start < bar.offset)..];
     let chords =
         &from_here[..from_here.partition_point(|(start, _)| *start < bar.offset + bar.section.style.meter.bar())];

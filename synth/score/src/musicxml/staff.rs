@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::rhythm::{Rhythm, Value};
 use crate::pattern::WrittenNote;
-use crate::pitch::Pitch;
+use crate::pitch::SpelledKey;
 use crate::time::Ticks;
 
 /// What notation programs allow on a staff.
@@ -14,7 +14,7 @@ const MAX_VOICES: usize = 4;
 /// Notes that start and end together, with their velocities. In divisions.
 struct Stack {
     span: Range<Ticks>,
-    notes: BTreeMap<Pitch, u8>,
+    notes: BTreeMap<SpelledKey, u8>,
 }
 
 pub struct Staff {
@@ -34,7 +34,7 @@ impl Staff {
         let mut stacks = BTreeMap::<_, BTreeMap<_, _>>::new();
         for note in notes {
             let span = rhythm.snap(note.start..note.start + note.length);
-            let pitch = Pitch { key: note.key.into(), spelling: note.spelling };
+            let pitch = SpelledKey { key: note.key.into(), spelling: note.spelling };
             stacks.entry((span.start, span.end)).or_default().insert(pitch, note.velocity);
         }
         let mut voices = vec![Vec::new()];
@@ -98,7 +98,7 @@ impl Staff {
     }
 }
 
-/// Into the first voice that is free. With none, the stack that would end soonest gives way.
+/// Puts a stack into the first voice that is free. If none is, the stack that would end soonest makes room.
 fn place(voices: &mut Vec<Vec<Stack>>, stack: Stack) {
     let busy_until = |voice: &Vec<Stack>| voice.last().map_or(0, |last| last.span.end);
     if let Some(free) = voices.iter_mut().find(|voice| busy_until(voice) <= stack.span.start) {
@@ -118,7 +118,7 @@ fn place(voices: &mut Vec<Vec<Stack>>, stack: Stack) {
     }
 }
 
-fn pitch_element(pitch: Pitch) -> String {
+fn pitch_element(pitch: SpelledKey) -> String {
     // MusicXML's octaves start at 0.
     let (letter, sharps, octave) = (pitch.spelling.letter(), pitch.spelling.sharps(), pitch.octave().max(0));
     format!("<pitch><step>{letter}</step><alter>{sharps}</alter><octave>{octave}</octave></pitch>")

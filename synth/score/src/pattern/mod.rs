@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::chord::Chord;
-use crate::pitch::{Pitch, Spelling};
+use crate::pitch::{SpelledKey, Spelling};
 use crate::time::{TICKS_PER_BEAT, Ticks, rounded_for_daws, show_beats};
-use token::{Action, Length, Meaning, Sound, Step, Token};
+use token::{Meaning, PatternStep, PatternToken, StepKind, StepLength, StepPitches};
 pub use token::{NOTE_VALUE, note_value, split_repeat};
 
 /// The pattern language in a few lines, for tool descriptions and `--help`.
@@ -75,7 +75,7 @@ impl WrittenNote {
     }
 }
 
-/// What a pattern starts from.
+/// The settings in force at a pattern's start.
 #[derive(Clone, Copy)]
 pub struct Grid {
     pub step: Ticks,
@@ -97,7 +97,7 @@ pub struct Pattern {
     pub chords: Vec<(Ticks, Chord)>,
     /// Where its last step or bar ends. Notes placed with `@` may ring on past a last bar line.
     pub length: Ticks,
-    /// The work that writing it out took.
+    /// How much expanding its repeats took, which counts against the limit.
     pub steps_taken: usize,
 }
 
@@ -108,7 +108,7 @@ impl Pattern {
             return Err(PatternError::new(text, 0..text.len(), expected));
         }
         let tokens = token::read(text)?;
-        let middle_c = Sound { pitches: vec![Pitch::of_key(60, 0)], chord: None };
+        let middle_c = StepPitches { pitches: vec![SpelledKey::of_key(60, 0)], chord: None };
         let mut writer = Writer {
             text,
             grid,
@@ -154,13 +154,13 @@ struct Writer<'a> {
     has_jumped: bool,
     /// The latest place at which a note starts, or to which it has jumped.
     furthest_start: Ticks,
-    last_sound: Rc<Sound>,
+    last_sound: Rc<StepPitches>,
     /// The notes that a hold lengthens: none after a rest, and a hold is out of place before any step.
     held: Option<Range<usize>>,
 }
 
 impl Writer<'_> {
-    fn write_all(&mut self, tokens: &[Token]) -> Result<(), PatternError> {
+    fn write_all(&mut self, tokens: &[PatternToken]) -> Result<(), PatternError> {
         for token in tokens {
             for _ in 0..token.times {
                 self.pattern.steps_taken += 1;
@@ -210,16 +210,16 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn take_step(&mut self, step: &Step) -> Result<(), String> {
+    fn take_step(&mut self, step: &PatternStep) -> Result<(), String> {
         let length = match step.length {
-            Length::Steps(steps) => ((steps * self.step as f64).round() as Ticks).max(1),
-            Length::Fixed(ticks) => ticks,
+            StepLength::Steps(steps) => ((steps * self.step as f64).round() as Ticks).max(1),
+            StepLength::Fixed(ticks) => ticks,
         };
         match &step.action {
-            Action::Play(sound) => self.play(sound.clone(), length, step.velocity)?,
-            Action::Again => self.play(self.last_sound.clone(), length, step.velocity)?,
-            Action::Rest => self.held = Some(0..0),
-            Action::Hold => {
+            StepKind::Play(sound) => self.play(sound.clone(), length, step.velocity)?,
+            StepKind::Again => self.play(self.last_sound.clone(), length, step.velocity)?,
+            StepKind::Rest => self.held = Some(0..0),
+            StepKind::Hold => {
                 let held = self.held.clone().ok_or("a note for it to hold (a rest is a dot)")?;
                 self.pattern.steps_taken += held.len() / 8;
                 self.pattern.notes[held].iter_mut().for_each(|note| note.length += length);
@@ -230,7 +230,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn play(&mut self, sound: Rc<Sound>, length: Ticks, velocity: Option<u8>) -> Result<(), String> {
+    fn play(&mut self, sound: Rc<StepPitches>, length: Ticks, velocity: Option<u8>) -> Result<(), String> {
         let semitones = self.grid.transposition + self.transposition;
         let (start, gate, velocity) = (self.position, self.gate, velocity.unwrap_or(self.velocity));
         let first = self.pattern.notes.len();

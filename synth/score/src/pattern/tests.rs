@@ -65,7 +65,7 @@ fn a_huge_text_is_refused_without_being_held_as_tokens() {
     assert!(error.expected.contains("at most 250000 notes"), "{error}");
 
     let run = "x".repeat(MAX_NOTES + 1);
-    assert!(matches!(token::read(&run).unwrap()[..], [Token { meaning: Meaning::Run(_), .. }]));
+    assert!(matches!(token::read(&run).unwrap()[..], [PatternToken { meaning: Meaning::Run(_), .. }]));
     let error = Pattern::parse(&format!("1/128 {run}"), BARS_OF_FOUR).unwrap_err();
     assert!(error.expected.contains("at most 250000 notes"), "{error}");
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{PatternError, check_size};
 use crate::chord::Chord;
-use crate::pitch::{Pitch, Spelling};
+use crate::pitch::{SpelledKey, Spelling};
 use crate::time::{TICKS_PER_WHOLE_NOTE, Ticks, to_ticks};
 
 const DEFAULT_CHORD_OCTAVE: i32 = 3;
@@ -19,17 +19,17 @@ const ANY_TOKEN: &str = "a note (C4, F#3), a chord ([Am7]), a rest (.), a hold (
                          a velocity (v90), a beat (@2.5) or a bar line (|)";
 pub const NOTE_VALUE: &str = "a note value such as 1/4, 1/16, 1/8t (triplet) or 1/8. (dotted)";
 
-pub struct Token {
+pub struct PatternToken {
     pub span: Range<usize>,
     pub meaning: Meaning,
     pub times: u32,
 }
 
 pub enum Meaning {
-    Step(Step),
+    Step(PatternStep),
     /// Steps of one character each. They stay as text, as a token apiece would take far more memory.
     Run(String),
-    Group(Vec<Token>),
+    Group(Vec<PatternToken>),
     BarLine,
     /// Counted from the bar line.
     Jump(Ticks),
@@ -39,35 +39,35 @@ pub enum Meaning {
     SetTransposition(i32),
 }
 
-pub struct Step {
-    pub action: Action,
-    pub length: Length,
+pub struct PatternStep {
+    pub action: StepKind,
+    pub length: StepLength,
     pub velocity: Option<u8>,
 }
 
-pub enum Action {
-    Play(Rc<Sound>),
+pub enum StepKind {
+    Play(Rc<StepPitches>),
     Again,
     Rest,
     Hold,
 }
 
-pub struct Sound {
-    pub pitches: Vec<Pitch>,
+pub struct StepPitches {
+    pub pitches: Vec<SpelledKey>,
     pub chord: Option<Chord>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Length {
+pub enum StepLength {
     Steps(f64),
     Fixed(Ticks),
 }
 
 type Expected = String;
 
-pub fn read(text: &str) -> Result<Vec<Token>, PatternError> {
+pub fn read(text: &str) -> Result<Vec<PatternToken>, PatternError> {
     let mut tokens = Vec::new();
-    let mut open_groups: Vec<(usize, Vec<Token>)> = Vec::new();
+    let mut open_groups: Vec<(usize, Vec<PatternToken>)> = Vec::new();
     let (mut position, mut sounds, mut steps) = (0, 0, 0);
     while let Some(span) = next_word(text, position) {
         position = span.end;
@@ -91,10 +91,10 @@ pub fn read(text: &str) -> Result<Vec<Token>, PatternError> {
             read_word(word).map_err(|expected| fail(&expected))?
         };
         // Each token is written out at least once, so too many can be refused before they fill the memory.
-        sounds += usize::from(matches!(meaning, Meaning::Step(Step { action: Action::Play(_), .. })));
+        sounds += usize::from(matches!(meaning, Meaning::Step(PatternStep { action: StepKind::Play(_), .. })));
         steps += 1;
         check_size(sounds, steps).map_err(|expected| fail(&expected))?;
-        tokens.push(Token { span, meaning, times });
+        tokens.push(PatternToken { span, meaning, times });
     }
     match open_groups.pop() {
         Some((start, _)) => Err(PatternError::new(text, start..start + 1, "a ) after it")),
@@ -155,32 +155,32 @@ fn read_word(word: &str) -> Result<Meaning, Expected> {
 }
 
 /// The steps that may be run together, as in `X..x--x.`.
-pub fn one_character_step(character: char) -> Option<Step> {
+pub fn one_character_step(character: char) -> Option<PatternStep> {
     let (action, steps, velocity) = match character {
-        'x' => (Action::Again, 1.0, None),
-        'X' => (Action::Again, 1.0, Some(ACCENT_VELOCITY)),
-        '.' | 'r' | 'R' => (Action::Rest, 1.0, None),
+        'x' => (StepKind::Again, 1.0, None),
+        'X' => (StepKind::Again, 1.0, Some(ACCENT_VELOCITY)),
+        '.' | 'r' | 'R' => (StepKind::Rest, 1.0, None),
         // Word processors turn three dots into one character.
-        '…' => (Action::Rest, 3.0, None),
-        dash if DASHES.contains(&dash) => (Action::Hold, 1.0, None),
+        '…' => (StepKind::Rest, 3.0, None),
+        dash if DASHES.contains(&dash) => (StepKind::Hold, 1.0, None),
         _ => return None,
     };
-    Some(Step { action, length: Length::Steps(steps), velocity })
+    Some(PatternStep { action, length: StepLength::Steps(steps), velocity })
 }
 
 /// A sound, rest or hold, then its length and velocity in either order, or else holds: `C4:2v90`, `C4---`.
-fn read_step(word: &str) -> Result<Step, Expected> {
+fn read_step(word: &str) -> Result<PatternStep, Expected> {
     let after_brackets = word.rfind(']').unwrap_or(0);
     let suffix_start = word[after_brackets..].find([':', 'v']).map_or(word.len(), |at| after_brackets + at);
     let (head, mut suffixes) = word.split_at(suffix_start);
     let mut characters = head.chars();
     let (action, mut length, mut own_velocity) =
         match (characters.next().and_then(one_character_step), characters.next()) {
-            (Some(Step { action, length, velocity }), None) => (action, length, velocity),
+            (Some(PatternStep { action, length, velocity }), None) => (action, length, velocity),
             _ => {
                 let sound = if suffixes.is_empty() { head.trim_end_matches(DASHES) } else { head };
                 let holds = head[sound.len()..].chars().count();
-                (Action::Play(read_sound(sound)?.into()), Length::Steps(1.0 + holds as f64), None)
+                (StepKind::Play(read_sound(sound)?.into()), StepLength::Steps(1.0 + holds as f64), None)
             }
         };
     while !suffixes.is_empty() {
@@ -189,30 +189,30 @@ fn read_step(word: &str) -> Result<Step, Expected> {
         if suffixes.starts_with('v') {
             own_velocity = Some(velocity(value)?);
         } else {
-            let steps = number(value).filter(|&steps| steps > 0.0).map(Length::Steps);
-            length = (steps.or_else(|| note_value(value).map(Length::Fixed)))
+            let steps = number(value).filter(|&steps| steps > 0.0).map(StepLength::Steps);
+            length = (steps.or_else(|| note_value(value).map(StepLength::Fixed)))
                 .ok_or("a length after the colon, in steps (C4:3, C4:0.5) or as a note value (C4:1/2)")?;
         }
         suffixes = &suffixes[end..];
     }
-    Ok(Step { action, length, velocity: own_velocity })
+    Ok(PatternStep { action, length, velocity: own_velocity })
 }
 
-fn read_sound(text: &str) -> Result<Sound, Expected> {
+fn read_sound(text: &str) -> Result<StepPitches, Expected> {
     let Some(bracketed) = text.strip_prefix('[') else {
-        let pitches = text.split('+').map(Pitch::parse).collect::<Option<_>>().ok_or_else(|| advice_for(text))?;
-        return Ok(Sound { pitches, chord: None });
+        let pitches = text.split('+').map(SpelledKey::parse).collect::<Option<_>>().ok_or_else(|| advice_for(text))?;
+        return Ok(StepPitches { pitches, chord: None });
     };
     let (inside, octave) = bracketed.split_once(']').ok_or("a ] to close the chord")?;
     // A symbol comes first, as G7+5 would also read as two notes.
     let chord = Chord::parse(inside.trim());
     let names = inside.split(|character| is_separator(character) || character == '+').filter(|name| !name.is_empty());
     if chord.is_none()
-        && let Some(pitches) = names.map(Pitch::parse).collect::<Option<Vec<_>>>()
+        && let Some(pitches) = names.map(SpelledKey::parse).collect::<Option<Vec<_>>>()
         && pitches.len() > 1
         && octave.is_empty()
     {
-        return Ok(Sound { pitches, chord: None });
+        return Ok(StepPitches { pitches, chord: None });
     }
     let chord = chord.ok_or("one chord symbol such as [C], [Am7], [Fmaj9], [G7sus4], [Bdim], [Eaug] or [C/E]")?;
     let octave = match octave.as_bytes() {
@@ -220,7 +220,7 @@ fn read_sound(text: &str) -> Result<Sound, Expected> {
         [digit @ b'0'..=b'8'] => (digit - b'0').into(),
         _ => return Err("the root's octave ([Am7]4), a length ([Am7]:4) or a space after the chord".into()),
     };
-    Ok(Sound { pitches: chord.pitches(octave), chord: Some(chord) })
+    Ok(StepPitches { pitches: chord.pitches(octave), chord: Some(chord) })
 }
 
 /// Names the likely slip in a word that is no note.

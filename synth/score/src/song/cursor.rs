@@ -5,7 +5,7 @@
 
 use moondust_engine::Event;
 
-use super::{Song, Strike};
+use super::{PlayedNote, Song};
 use crate::time::{Ticks, to_beats, to_ticks};
 
 const KEY_COUNT: usize = 128;
@@ -123,7 +123,7 @@ impl TrackCursor {
         self.clock += frames as u64;
     }
 
-    fn peek(&mut self, song: &Song, track: usize) -> Option<Strike> {
+    fn peek(&mut self, song: &Song, track: usize) -> Option<PlayedNote> {
         loop {
             let (placement, index) = self.next.as_mut()?;
             let placed = song.arrangement.get(*placement)?;

@@ -8,12 +8,12 @@ use super::error::{SongError, choices};
 use crate::pattern::{PatternError, shortened};
 
 /// A song's text, with the means to tell which line something is on.
-pub struct Source<'a> {
+pub struct SongText<'a> {
     pub text: &'a str,
     line_ends: Vec<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SongText<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, line_ends: text.match_indices('\n').map(|(at, _)| at).collect() }
     }
@@ -43,7 +43,7 @@ impl<'a> Source<'a> {
 /// A key with its value.
 #[derive(Clone)]
 pub struct Field<'a> {
-    source: &'a Source<'a>,
+    source: &'a SongText<'a>,
     pub name: &'a str,
     name_span: Range<usize>,
     item: &'a Item,
@@ -53,7 +53,7 @@ pub struct Field<'a> {
 pub struct Fields<'a>(pub Vec<Field<'a>>);
 
 impl<'a> Fields<'a> {
-    pub fn of(source: &'a Source<'a>, table: &'a dyn TableLike) -> Self {
+    pub fn of(source: &'a SongText<'a>, table: &'a dyn TableLike) -> Self {
         let field = |(name, item)| {
             let name_span = table.key(name).and_then(|key| key.span()).unwrap_or(0..0);
             Field { source, name, name_span, item }

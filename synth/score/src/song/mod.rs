@@ -17,8 +17,8 @@ pub use cursor::TrackCursor;
 pub use error::SongError;
 pub use read::MAX_SONG_BYTES;
 pub(crate) use read::{FORMAT_VERSION, MAX_BEATS, MAX_SECTIONS, MAX_TRACKS, RESERVED_NAMES, is_plain_name};
-pub(crate) use section::{Part, Section, Strike, Style};
-pub(crate) use signature::{Key, Meter};
+pub(crate) use section::{PlayedNote, SongSection, Style, TrackPart};
+pub(crate) use signature::{KeySignature, TimeSignature};
 pub use timeline::Place;
 
 /// The file format by example, for tool descriptions. [`PATTERN_HELP`](crate::PATTERN_HELP) describes the notes.
@@ -52,7 +52,7 @@ bass = "F1:4 | G1:4 |""#;
 pub struct Song {
     pub(crate) title: String,
     pub(crate) tracks: Vec<Track>,
-    pub(crate) sections: Vec<Section>,
+    pub(crate) sections: Vec<SongSection>,
     pub(crate) arrangement: Vec<Placement>,
     pub(crate) tempo: TempoMap,
     volume_db: f32,
@@ -121,12 +121,12 @@ impl Song {
     }
 
     /// The sections in playing order.
-    pub(crate) fn placed(&self) -> impl Iterator<Item = (&Placement, &Section)> {
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (&Placement, &SongSection)> {
         self.arrangement.iter().map(|placement| (placement, &self.sections[placement.section]))
     }
 
     /// Every note of a track as it is played, in order, timed from the start of the song.
-    pub(crate) fn strikes(&self, track: usize) -> impl Iterator<Item = Strike> {
+    pub(crate) fn strikes(&self, track: usize) -> impl Iterator<Item = PlayedNote> {
         self.placed().flat_map(move |(placement, section)| {
             section.parts[track].strikes.iter().map(|strike| strike.later_by(placement.start))
         })

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::error::{SongError, choices};
-use super::fields::{Field, Fields, Source, folded, text_of};
-use super::section::{STYLE_KEYS, Section, Spent, Style, read_step};
+use super::fields::{Field, Fields, SongText, folded, text_of};
+use super::section::{PatternWork, STYLE_KEYS, SongSection, Style, read_step};
 use super::sounds::Override;
 use super::{Placement, Song, Track};
 use crate::pattern::{MAX_NOTES, split_repeat};
@@ -26,7 +26,7 @@ const MAX_NAME_CHARACTERS: usize = 40;
 const SONG_KEYS: [&str; 8] = ["format", "title", "volume", "arrangement", "loop", "read_only", "tracks", "sections"];
 const TRACK_KEYS: [&str; 10] =
     ["preset", "overrides", "volume", "pan", "mute", "solo", "transpose", "step", "midi_channel", "midi_program"];
-/// A section's settings stand beside its tracks' names.
+/// A section's settings and its tracks' names are keys of one table, so no track may be named like a setting.
 pub const RESERVED_NAMES: [&[&str]; 2] = [&STYLE_KEYS, &super::section::SECTION_KEYS];
 
 impl Song {
@@ -36,7 +36,7 @@ impl Song {
             let problem = format!("found {} bytes, expected at most {} MB", text.len(), MAX_SONG_BYTES >> 20);
             return Err(SongError::at(1, problem));
         }
-        let source = Source::new(text);
+        let source = SongText::new(text);
         let document = source.document()?;
         let fields = Fields::of(&source, document.as_table());
         check_version(&fields)?;
@@ -45,10 +45,10 @@ impl Song {
 
         let tracks = named_tables(&fields, "tracks", "[tracks.bass]", MAX_TRACKS)?;
         let tracks = SongError::gather(tracks.0.iter().map(read_track))?;
-        let spent = Spent::default();
+        let spent = PatternWork::default();
         let section_fields = named_tables(&fields, "sections", "[sections.verse]", MAX_SECTIONS)?;
         let within_limits = section_fields.0.iter().take_while(|_| !spent.is_over_limit());
-        let sections = SongError::gather(within_limits.map(|field| Section::read(field, style, &tracks, &spent)))?;
+        let sections = SongError::gather(within_limits.map(|field| SongSection::read(field, style, &tracks, &spent)))?;
 
         let mut song = Self {
             title: fields.read("title", Field::text)?.unwrap_or_default(),
@@ -77,7 +77,7 @@ impl Song {
 
     /// A song's text with the version of its format stated at the top, if it was not stated.
     pub fn with_format_line(text: &str) -> String {
-        let source = Source::new(text);
+        let source = SongText::new(text);
         let is_missing =
             source.document().is_ok_and(|document| Fields::of(&source, document.as_table()).get("format").is_none());
         if is_missing { format!("format = {FORMAT_VERSION}\n{text}") } else { text.into() }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::error::SongError;
 use super::fields::{Field, Fields, parse_number, text_of};
 use super::read::MAX_BEATS;
-use super::{Key, Meter, Track};
+use super::{KeySignature, TimeSignature, Track};
 use crate::chord::Chord;
 use crate::pattern::{Grid, MAX_NOTES, MAX_STEPS, NOTE_VALUE, Pattern, WrittenNote, note_value};
 use crate::time::{DEFAULT_TEMPO_BPM, TEMPO_RANGE_BPM, TICKS_PER_BEAT, Ticks, rounded_for_daws, show_beats, to_ticks};
@@ -18,8 +18,8 @@ const STRAIGHT_PERCENT: f64 = 50.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     pub tempo_bpm: f64,
-    pub meter: Meter,
-    pub key: Key,
+    pub meter: TimeSignature,
+    pub key: KeySignature,
     /// How much of a pair of steps the first one takes.
     swing_percent: f64,
     swing_step: Ticks,
@@ -30,8 +30,8 @@ impl Default for Style {
     fn default() -> Self {
         Self {
             tempo_bpm: DEFAULT_TEMPO_BPM,
-            meter: Meter::COMMON,
-            key: Key::C_MAJOR,
+            meter: TimeSignature::COMMON,
+            key: KeySignature::C_MAJOR,
             swing_percent: STRAIGHT_PERCENT,
             swing_step: TICKS_PER_BEAT / 4,
             step: TICKS_PER_BEAT,
@@ -42,11 +42,14 @@ impl Default for Style {
 impl Style {
     /// This style with what a table changes of it.
     pub fn changed_by(self, fields: &Fields) -> Result<Self, SongError> {
-        let meter = |field: &Field| field.parsed("a time signature such as \"4/4\", \"3/4\" or \"6/8\"", Meter::parse);
-        let key = |field: &Field| field.parsed("a key such as \"C major\", \"F# minor\" or \"D dorian\"", Key::parse);
+        let meter =
+            |field: &Field| field.parsed("a time signature such as \"4/4\", \"3/4\" or \"6/8\"", TimeSignature::parse);
+        let key = |field: &Field| {
+            field.parsed("a key such as \"C major\", \"F# minor\" or \"D dorian\"", KeySignature::parse)
+        };
         let swing = |field: &Field| {
             field.parsed("a percentage from 50 (straight) to 75 (67 is triplets)", |text| {
-                // Nobody means anything else by 0, or by 0.6.
+                // 0 can only mean no swing, and a fraction such as 0.6 can only mean 60 %.
                 let percent =
                     parse_number(text, "%").map(|number| if number < 1.0 { number * 100.0 } else { number })?;
                 (percent == 0.0).then_some(STRAIGHT_PERCENT).or((50.0..=75.0).contains(&percent).then_some(percent))
@@ -71,14 +74,14 @@ impl Style {
         (self.swing_percent != STRAIGHT_PERCENT).then_some(self.swing_step)
     }
 
-    fn play(&self, note: &WrittenNote) -> Strike {
+    fn play(&self, note: &WrittenNote) -> PlayedNote {
         // Triplets, and notes placed off the grid, have their own feel already.
         let is_on_grid = note.start % (self.swing_step / 2) == 0;
         let [down, up] = [note.start, note.release()].map(|time| if is_on_grid { self.swung(time) } else { time });
-        Strike { down, up: up.max(down + 1), key: note.key, velocity: note.velocity }
+        PlayedNote { down, up: up.max(down + 1), key: note.key, velocity: note.velocity }
     }
 
-    /// Stretches the first of each pair of steps, and squeezes the second. A bar's odd step out stays.
+    /// Stretches the first of each pair of steps, and squeezes the second. A last step without a pair is not moved.
     fn swung(&self, time: Ticks) -> Ticks {
         let (step, bar) = (self.swing_step, self.meter.bar());
         let into_pair = time % bar % (2 * step);
@@ -96,14 +99,14 @@ pub fn read_step(fields: &Fields) -> Result<Option<Ticks>, SongError> {
 
 /// A note as it is played, after swing and gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Strike {
+pub struct PlayedNote {
     pub down: Ticks,
     pub up: Ticks,
     pub key: u8,
     pub velocity: u8,
 }
 
-impl Strike {
+impl PlayedNote {
     pub fn later_by(self, ticks: Ticks) -> Self {
         Self { down: self.down + ticks, up: self.up + ticks, ..self }
     }
@@ -111,34 +114,34 @@ impl Strike {
 
 /// What one track plays in a section, with repeats written out.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Part {
+pub struct TrackPart {
     pub notes: Vec<WrittenNote>,
     pub chords: Vec<(Ticks, Chord)>,
-    /// In order of going down.
-    pub strikes: Vec<Strike>,
+    /// In order of their starts.
+    pub strikes: Vec<PlayedNote>,
     /// The last release, which may lie past the section's end.
     pub reach: Ticks,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Section {
+pub struct SongSection {
     pub name: String,
     pub bars: usize,
     pub style: Style,
     /// After its start, in order.
     pub tempo_changes: Vec<(Ticks, f64)>,
     /// One for each track.
-    pub parts: Vec<Part>,
+    pub parts: Vec<TrackPart>,
 }
 
 /// The work spent on a song's patterns so far, which the limits bound for the song as a whole.
 #[derive(Default)]
-pub struct Spent {
+pub struct PatternWork {
     notes: Cell<usize>,
     steps: Cell<usize>,
 }
 
-impl Spent {
+impl PatternWork {
     pub fn is_over_limit(&self) -> bool {
         self.notes.get() > MAX_NOTES || self.steps.get() > MAX_STEPS
     }
@@ -153,12 +156,12 @@ impl Spent {
     }
 }
 
-impl Section {
+impl SongSection {
     pub fn length(&self) -> Ticks {
         self.bars as Ticks * self.style.meter.bar()
     }
 
-    pub fn read(own: &Field, song_style: Style, tracks: &[Track], spent: &Spent) -> Result<Self, SongError> {
+    pub fn read(own: &Field, song_style: Style, tracks: &[Track], spent: &PatternWork) -> Result<Self, SongError> {
         let fields = own.table("a table of each track's notes")?;
         let names = tracks.iter().map(|track| track.name.as_str()).chain(SECTION_KEYS).chain(STYLE_KEYS);
         fields.allow_only("a track's name or a section's setting", &names.collect::<Vec<_>>())?;
@@ -182,9 +185,9 @@ impl Section {
             Some((field, pattern)) if !pattern.notes.is_empty() => {
                 let repeats = ((bars * bar + pattern.length - 1) / pattern.length) as usize;
                 spent.add(pattern.notes.len().saturating_mul(repeats - 1), 0, field)?;
-                Ok(Part::filling(bars * bar, &pattern, &style))
+                Ok(TrackPart::filling(bars * bar, &pattern, &style))
             }
-            _ => Ok(Part::default()),
+            _ => Ok(TrackPart::default()),
         };
         Ok(Self {
             name: own.name.into(),
@@ -198,7 +201,13 @@ impl Section {
     }
 }
 
-fn read_pattern(field: &Field, place: &str, grid: Grid, room: Ticks, spent: &Spent) -> Result<Pattern, SongError> {
+fn read_pattern(
+    field: &Field,
+    place: &str,
+    grid: Grid,
+    room: Ticks,
+    spent: &PatternWork,
+) -> Result<Pattern, SongError> {
     let text = field.text()?;
     let pattern = Pattern::parse(&text, grid).map_err(|error| field.bad_pattern(&text, &error, place))?;
     spent.add(pattern.notes.len(), pattern.steps_taken, field)?;
@@ -234,7 +243,7 @@ fn read_tempo_changes(field: &Field, length: Ticks) -> Result<Vec<(Ticks, f64)>,
     Ok(changes)
 }
 
-impl Part {
+impl TrackPart {
     fn filling(length: Ticks, pattern: &Pattern, style: &Style) -> Self {
         let mut part = Self::default();
         for offset in (0..length).step_by(pattern.length as usize) {

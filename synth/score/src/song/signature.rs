@@ -6,13 +6,13 @@ use crate::pitch::Spelling;
 use crate::time::{TICKS_PER_WHOLE_NOTE, Ticks};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Meter {
+pub struct TimeSignature {
     pub count: u8,
     /// 4 counts quarter notes.
     pub unit: u8,
 }
 
-impl Meter {
+impl TimeSignature {
     pub const COMMON: Self = Self { count: 4, unit: 4 };
     pub const SHORTEST_UNIT: u8 = 32;
 
@@ -37,7 +37,7 @@ impl Meter {
     }
 }
 
-impl fmt::Display for Meter {
+impl fmt::Display for TimeSignature {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}/{}", self.count, self.unit)
     }
@@ -58,13 +58,13 @@ const MODES: [(&str, i32); 9] = [
 
 /// A key changes no note. It is for the reader, and for exported files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key {
+pub struct KeySignature {
     /// Sharps in the signature; flats are negative.
     pub fifths: i32,
     mode: (&'static str, i32),
 }
 
-impl Key {
+impl KeySignature {
     pub const C_MAJOR: Self = Self { fifths: 0, mode: MODES[0] };
 
     pub fn of_signature(fifths: i32, is_minor: bool) -> Option<Self> {
@@ -94,7 +94,7 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for KeySignature {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} {}", Spelling(self.fifths - self.mode.1), self.mode())
     }

@@ -4,7 +4,7 @@ use moondust_engine::{Kind, Param, Patch};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::error::{SongError, choices};
-use super::fields::{Field, Source, same_name};
+use super::fields::{Field, SongText, same_name};
 use super::{Song, Track};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +75,7 @@ impl Song {
         let own = &self.tracks[track];
         let wanted = values.iter().fold(own.patch(preset)?, |patch, &(param, value)| patch.with(param, value));
         let rewritten = |params: &[Param], in_units: bool| {
-            let mut document: DocumentMut = Source::new(text).document()?.into_mut();
+            let mut document: DocumentMut = SongText::new(text).document()?.into_mut();
             let values =
                 params.iter().map(|&param| (param, written(&wanted, param, in_units), wanted[param] != preset[param]));
             set_overrides(&mut document, &own.name, values);

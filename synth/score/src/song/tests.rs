@@ -12,7 +12,7 @@ fn song(settings: &str, sections: &str) -> Song {
 }
 
 fn spans(song: &Song) -> String {
-    let show = |note: Strike| format!("{}-{}", show_beats(note.down), show_beats(note.up));
+    let show = |note: PlayedNote| format!("{}-{}", show_beats(note.down), show_beats(note.up));
     song.strikes(0).map(show).collect::<Vec<_>>().join(" ")
 }
 

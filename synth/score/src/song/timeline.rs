@@ -6,7 +6,7 @@ use moondust_engine::Transport;
 
 use super::error::choices;
 use super::fields::{parse_switch, same_name};
-use super::{Placement, Section, Song};
+use super::{Placement, Song, SongSection};
 use crate::pattern::shortened;
 use crate::time::{Ticks, to_beats, to_ticks};
 
@@ -97,7 +97,7 @@ impl Song {
 
     /// Where a bar has gone in an edited song: the same playing of the same section, or else the same number.
     pub fn same_bar_in(&self, edited: &Song, bar: usize) -> usize {
-        let (own, Section { name, .. }) = self.placement_of(bar);
+        let (own, SongSection { name, .. }) = self.placement_of(bar);
         let earlier = self.placed().filter(|(each, _)| each.section == own.section && each.start < own.start).count();
         match edited.placed().filter(|(_, section)| section.name == *name).nth(earlier) {
             Some((placement, section)) => placement.first_bar + (bar - own.first_bar).min(section.bars - 1),
@@ -117,7 +117,7 @@ impl Song {
     }
 
     /// Bars past the end belong to the last section.
-    fn placement_of(&self, bar: usize) -> (&Placement, &Section) {
+    fn placement_of(&self, bar: usize) -> (&Placement, &SongSection) {
         let placement = &self.arrangement[self.arrangement.partition_point(|each| each.first_bar <= bar) - 1];
         (placement, &self.sections[placement.section])
     }

@@ -25,14 +25,14 @@ const LAST_SECOND: u64 = 253_402_300_799;
 
 /// Why a change was made, and by whom. Either may be empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Note {
+pub struct EditNote {
     pub text: String,
     pub author: String,
 }
 
-impl Note {
-    pub fn new(text: impl Into<String>, author: impl Into<String>) -> Note {
-        Note { text: text.into(), author: author.into() }
+impl EditNote {
+    pub fn new(text: impl Into<String>, author: impl Into<String>) -> EditNote {
+        EditNote { text: text.into(), author: author.into() }
     }
 }
 
@@ -78,7 +78,7 @@ pub struct Version {
     /// When it was replaced, in UTC, such as `2026-03-01T18:04:05Z`.
     pub time: String,
     /// The note of the change that replaced it.
-    pub note: Note,
+    pub note: EditNote,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,7 +94,7 @@ pub struct History {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Header {
+pub(super) struct RecordHeader {
     format: u32,
     pub(super) name: String,
     pub(super) time_ms: u64,
@@ -108,11 +108,19 @@ pub(super) struct Header {
     pub(super) left: Option<u64>,
 }
 
-impl Header {
-    pub(super) fn new(name: &str, note: &Note) -> Header {
+impl RecordHeader {
+    pub(super) fn new(name: &str, note: &EditNote) -> RecordHeader {
         let cut = |text: &str| text.chars().take(MAX_NOTE_CHARS).collect();
         let (note, author) = (cut(&note.text), cut(&note.author));
-        Header { format: FORMAT, name: name.to_owned(), time_ms: now_ms(), note, author, returned_to: None, left: None }
+        RecordHeader {
+            format: FORMAT,
+            name: name.to_owned(),
+            time_ms: now_ms(),
+            note,
+            author,
+            returned_to: None,
+            left: None,
+        }
     }
 
     pub(super) fn time(&self) -> String {
@@ -121,19 +129,19 @@ impl Header {
     }
 
     fn version(&self, id: VersionId) -> Version {
-        Version { id, time: self.time(), note: Note::new(&self.note, &self.author) }
+        Version { id, time: self.time(), note: EditNote::new(&self.note, &self.author) }
     }
 }
 
 /// An open record whose header has been read.
-pub(super) struct Record {
-    pub(super) header: Header,
+pub(super) struct RecordFile {
+    pub(super) header: RecordHeader,
     path: PathBuf,
     rest: BufReader<File>,
 }
 
-impl Record {
-    pub(super) fn open(path: PathBuf) -> Result<Record, Error> {
+impl RecordFile {
+    pub(super) fn open(path: PathBuf) -> Result<RecordFile, Error> {
         let mut rest = BufReader::new(File::open(&path).map_err(Error::io("read", &path))?);
         let mut line = Vec::new();
         rest.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).map_err(Error::io("read", &path))?;
@@ -142,12 +150,12 @@ impl Record {
             return Err(Error::Newer { path });
         }
         let header = serde_json::from_value(json).map_err(|cause| Error::json(&path, &cause))?;
-        Ok(Record { header, path, rest })
+        Ok(RecordFile { header, path, rest })
     }
 
     /// `None` for a record that is missing or damaged, so that one cannot block the rest.
-    fn open_if_sound(path: PathBuf) -> Result<Option<Record>, Error> {
-        match Record::open(path) {
+    fn open_if_intact(path: PathBuf) -> Result<Option<RecordFile>, Error> {
+        match RecordFile::open(path) {
             Err(Error::Malformed { .. }) => Ok(None),
             opened => optional(opened),
         }
@@ -159,7 +167,7 @@ impl Record {
         Ok(content)
     }
 
-    pub(super) fn write(path: &Path, header: &Header, content: &[u8]) -> Result<(), Error> {
+    pub(super) fn write(path: &Path, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
         let line = serde_json::to_vec(header).map_err(|cause| Error::json(path, &cause))?;
         write_atomically(path, &[&line, &b"\n"[..], content].concat())
     }
@@ -167,37 +175,37 @@ impl Record {
 
 /// A numbered record. Edits and undos share one series of numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Slot {
+struct RecordId {
     number: u64,
     is_undone: bool,
 }
 
-/// One file's records. Only use it under the shelf's lock.
-pub(super) struct Versions {
+/// One file's records. Only use it under the folder's lock.
+pub(super) struct VersionStore {
     folder: PathBuf,
     /// Oldest first.
-    slots: Vec<Slot>,
+    slots: Vec<RecordId>,
 }
 
-impl Versions {
+impl VersionStore {
     /// Opens the records of a file that now holds `current`, and makes them agree with it.
-    pub(super) fn settled(folder: PathBuf, current: &[u8]) -> Result<Versions, Error> {
+    pub(super) fn settled(folder: PathBuf, current: &[u8]) -> Result<VersionStore, Error> {
         let slot = |file_name: &str| {
             let (number, extension) = file_name.split_once('.')?;
             let number = number.parse::<u32>().ok()?.into();
-            ["version", "undone"].contains(&extension).then_some(Slot { number, is_undone: extension == "undone" })
+            ["version", "undone"].contains(&extension).then_some(RecordId { number, is_undone: extension == "undone" })
         };
-        let mut slots: Vec<Slot> = folder_entries(&folder)?.iter().filter_map(|(name, _)| slot(name)).collect();
+        let mut slots: Vec<RecordId> = folder_entries(&folder)?.iter().filter_map(|(name, _)| slot(name)).collect();
         slots.sort();
-        let mut versions = Versions { folder, slots };
+        let mut versions = VersionStore { folder, slots };
         versions.settle(current)?;
         Ok(versions)
     }
 
     pub(super) fn settle(&mut self, current: &[u8]) -> Result<(), Error> {
         let Some(&newest) = self.slots.last() else { return Ok(()) };
-        if let Some(record) = Record::open_if_sound(self.path(newest))? {
-            let used_up = record.header.returned_to.map(|number| Slot { number, is_undone: !newest.is_undone });
+        if let Some(record) = RecordFile::open_if_intact(self.path(newest))? {
+            let used_up = record.header.returned_to.map(|number| RecordId { number, is_undone: !newest.is_undone });
             let is_unfinished = !newest.is_undone || used_up.is_some_and(|slot| self.slots.contains(&slot));
             if is_unfinished {
                 self.remove(if record.content()? == current { Some(newest) } else { used_up })?;
@@ -216,25 +224,26 @@ impl Versions {
     /// Copies the first version only once its edit is known to have happened, so that a failed one leaves no trace.
     fn keep_original(&self) -> Result<(), Error> {
         let Some(first) = self.of_kind(false).next().filter(|_| !self.original_path().exists()) else { return Ok(()) };
-        let Some(record) = Record::open_if_sound(self.path(first))? else { return Ok(()) };
-        Record::write(&self.original_path(), &record.header.clone(), &record.content()?)
+        let Some(record) = RecordFile::open_if_intact(self.path(first))? else { return Ok(()) };
+        RecordFile::write(&self.original_path(), &record.header.clone(), &record.content()?)
     }
 
     /// Keeps `content` before an edit replaces it.
-    pub(super) fn record_edit(&mut self, header: &Header, content: &[u8]) -> Result<(), Error> {
+    pub(super) fn record_edit(&mut self, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
         create_folder(&self.folder)?;
         self.push(false, header, content)
     }
 
     /// Keeps `content` before an undo replaces it.
-    pub(super) fn record_undo(&mut self, header: &Header, content: &[u8]) -> Result<(), Error> {
+    pub(super) fn record_undo(&mut self, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
         self.push(true, header, content)
     }
 
     /// The last undo that left the file with this hash, and the content that it took away.
     pub(super) fn last_undone(&self, hash: u64) -> Result<Option<(Version, Vec<u8>)>, Error> {
         for &slot in self.slots.iter().rev().filter(|slot| slot.is_undone) {
-            if let Some(record) = Record::open_if_sound(self.path(slot))?.filter(|it| it.header.left == Some(hash)) {
+            if let Some(record) = RecordFile::open_if_intact(self.path(slot))?.filter(|it| it.header.left == Some(hash))
+            {
                 return Ok(Some((record.header.version(VersionId::Number(slot.number)), record.content()?)));
             }
         }
@@ -243,11 +252,11 @@ impl Versions {
 
     /// Drops a version that undo has nothing to do for.
     pub(super) fn forget(&mut self, number: u64) -> Result<(), Error> {
-        self.remove(Some(Slot { number, is_undone: false }))
+        self.remove(Some(RecordId { number, is_undone: false }))
     }
 
     pub(super) fn history(&self) -> Result<History, Error> {
-        let version = |path, id| Ok(Record::open_if_sound(path)?.map(|record| record.header.version(id)));
+        let version = |path, id| Ok(RecordFile::open_if_intact(path)?.map(|record| record.header.version(id)));
         let versions = |is_undone| {
             let slots = self.of_kind(is_undone);
             slots.filter_map(|slot| version(self.path(slot), VersionId::Number(slot.number)).transpose()).collect()
@@ -262,27 +271,27 @@ impl Versions {
             VersionId::Number(number) => self.slots.iter().find(|s| s.number == number).map(|&slot| self.path(slot)),
         };
         let Some(path) = path else { return Ok(None) };
-        optional(Record::open(path))?.map(Record::content).transpose()
+        optional(RecordFile::open(path))?.map(RecordFile::content).transpose()
     }
 
-    fn push(&mut self, is_undone: bool, header: &Header, content: &[u8]) -> Result<(), Error> {
-        let slot = Slot { number: self.slots.last().map_or(1, |newest| newest.number + 1), is_undone };
-        Record::write(&self.path(slot), header, content)?;
+    fn push(&mut self, is_undone: bool, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
+        let slot = RecordId { number: self.slots.last().map_or(1, |newest| newest.number + 1), is_undone };
+        RecordFile::write(&self.path(slot), header, content)?;
         self.slots.push(slot);
         Ok(())
     }
 
-    fn remove(&mut self, slot: Option<Slot>) -> Result<(), Error> {
+    fn remove(&mut self, slot: Option<RecordId>) -> Result<(), Error> {
         let Some(slot) = slot else { return Ok(()) };
         self.slots.retain(|&other| other != slot);
         optional(remove_file(&self.path(slot))).map(drop)
     }
 
-    fn of_kind(&self, is_undone: bool) -> impl Iterator<Item = Slot> {
+    fn of_kind(&self, is_undone: bool) -> impl Iterator<Item = RecordId> {
         self.slots.iter().copied().filter(move |slot| slot.is_undone == is_undone)
     }
 
-    fn path(&self, slot: Slot) -> PathBuf {
+    fn path(&self, slot: RecordId) -> PathBuf {
         self.folder.join(format!("{:06}.{}", slot.number, if slot.is_undone { "undone" } else { "version" }))
     }
 

@@ -13,7 +13,7 @@ use crate::Audio;
 use crate::decibels::{db_gain, gain_db};
 use crate::similarity::Cores;
 
-/// What an optional block must take off the distance to earn its place: a share of it, and some dB besides.
+/// What an optional block must take off the distance to be kept: a share of it, and some dB besides.
 const COST_SHARE: f32 = 0.006;
 const COST_DB: f32 = 0.008;
 /// For each dB of EQ, so that the filter is preferred.
@@ -45,22 +45,22 @@ pub(super) const EQ_GAINS: [Param; 5] =
 
 /// A patch, and how long its key is held. The search chooses both.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Sound {
+pub(super) struct PlayedPatch {
     pub patch: Patch,
     pub hold_s: f32,
 }
 
 /// A sound that has been played, with masterVolume set to match the recording.
 #[derive(Clone, Debug)]
-pub(super) struct Trial {
-    pub sound: Sound,
+pub(super) struct Evaluation {
+    pub sound: PlayedPatch,
     pub levels_db: Vec<f32>,
     pub distance_db: f32,
     /// The distance, plus the cost of the blocks in use. The search makes this small.
     pub score: f32,
 }
 
-pub(super) struct Judge<'a> {
+pub(super) struct Evaluator<'a> {
     pub loss: Loss,
     pub request: &'a Request,
     pub cores: Cores,
@@ -72,9 +72,9 @@ pub(super) struct Judge<'a> {
     idle_engines: Mutex<Vec<Engine>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(recording: &Audio, key: u8, request: &'a Request, pace: &'a (dyn Fn(Progress) -> f32 + Sync)) -> Self {
-        Judge {
+        Evaluator {
             loss: Loss::against(recording, Fidelity::Full),
             request,
             cores: Cores::all(),
@@ -112,19 +112,19 @@ impl<'a> Judge<'a> {
     }
 
     /// One trial for each sound, in order, but `None` for those that there was no time for.
-    pub fn try_each(&self, sounds: &[Sound]) -> Vec<Option<Trial>> {
+    pub fn try_each(&self, sounds: &[PlayedPatch]) -> Vec<Option<Evaluation>> {
         self.cores.map(sounds, |sound| (self.spent() < 1.0).then(|| self.try_one(sound)))
     }
 
     /// Best first.
-    pub fn rank(&self, sounds: &[Sound]) -> Vec<Trial> {
-        let mut trials: Vec<Trial> = self.try_each(sounds).into_iter().flatten().collect();
+    pub fn rank(&self, sounds: &[PlayedPatch]) -> Vec<Evaluation> {
+        let mut trials: Vec<Evaluation> = self.try_each(sounds).into_iter().flatten().collect();
         trials.sort_by(|a, b| a.score.total_cmp(&b.score));
         trials
     }
 
-    pub fn try_one(&self, sound: &Sound) -> Trial {
-        let mut sound = Sound { patch: self.with_locks(&sound.patch), hold_s: sound.hold_s };
+    pub fn try_one(&self, sound: &PlayedPatch) -> Evaluation {
+        let mut sound = PlayedPatch { patch: self.with_locks(&sound.patch), hold_s: sound.hold_s };
         sound.patch.set(Param::MasterVolume, 1.0);
         let mut levels_db = self.loss.grid.levels(&self.render(&sound));
         let wanted_db = self.loss.best_gain_db(&levels_db);
@@ -139,7 +139,7 @@ impl<'a> Judge<'a> {
         let distance_db = self.loss.distance(&levels_db);
         self.renders.fetch_add(1, Relaxed);
         self.least_distance_bits.fetch_min(distance_db.to_bits(), Relaxed);
-        Trial { score: self.score(&sound.patch, distance_db), sound, levels_db, distance_db }
+        Evaluation { score: self.score(&sound.patch, distance_db), sound, levels_db, distance_db }
     }
 
     pub fn score(&self, patch: &Patch, distance_db: f32) -> f32 {
@@ -151,7 +151,7 @@ impl<'a> Judge<'a> {
         endless * distance_db * (1.0 + COST_SHARE * blocks) + COST_DB * blocks + EQ_COST_DB * eq_db
     }
 
-    pub fn render(&self, sound: &Sound) -> Audio {
+    pub fn render(&self, sound: &PlayedPatch) -> Audio {
         let (rate_hz, frames) = (self.loss.grid.rate_hz, self.loss.grid.frames);
         let idle = self.idle_engines.lock().ok().and_then(|mut engines| engines.pop());
         let mut engine = idle.unwrap_or_else(|| Engine::offline(rate_hz as f32, &sound.patch));

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::versions::{Header, Record};
-use super::{LockedShelf, Note, ShelfFile};
+use super::versions::{RecordFile, RecordHeader};
+use super::{EditNote, LockedFolder, StoredFile};
 use crate::disk::{create_folder, folder_entries, now_ms, remove_file};
 use crate::error::optional;
 use crate::names::{check_name, folded, not_found};
@@ -29,7 +29,7 @@ pub struct Deleted {
     pub name: String,
     /// In UTC, such as `2026-03-01T18:04:05Z`.
     pub time: String,
-    /// Relative to the shelf's records.
+    /// Relative to the folder's records.
     folder: PathBuf,
 }
 
@@ -43,24 +43,24 @@ struct PendingMove {
     to: PathBuf,
 }
 
-impl LockedShelf<'_> {
+impl LockedFolder<'_> {
     /// Checks a name, and returns it as it would be stored. It must not be taken, in any case or spelling.
     pub(crate) fn free_name(&self, name: &str) -> Result<String, Error> {
-        Ok(self.vacancy(name, None)?.name)
+        Ok(self.free_file(name, None)?.name)
     }
 
     /// Adds a file. Never overwrites.
-    pub fn create(&self, name: &str, content: &[u8]) -> Result<ShelfFile, Error> {
-        let file = self.vacancy(name, None)?;
-        self.shelf.kind.check_size(content, &file.name)?;
+    pub fn create(&self, name: &str, content: &[u8]) -> Result<StoredFile, Error> {
+        let file = self.free_file(name, None)?;
+        self.folder.kind.check_size(content, &file.name)?;
         self.set_history_aside(&file.name)?;
         write_atomically(&file.path, content)?;
         Ok(file)
     }
 
     /// Renames a file and takes its history along. Never overwrites.
-    pub fn rename(&self, file: &ShelfFile, new_name: &str) -> Result<ShelfFile, Error> {
-        let renamed = self.vacancy(new_name, Some(file))?;
+    pub fn rename(&self, file: &StoredFile, new_name: &str) -> Result<StoredFile, Error> {
+        let renamed = self.free_file(new_name, Some(file))?;
         let (from, to) = (Self::versions_folder(&file.name), Self::versions_folder(&renamed.name));
         self.open(file)?;
         if from != to {
@@ -72,12 +72,16 @@ impl LockedShelf<'_> {
     }
 
     /// Moves a file and its history to the trash, which is never emptied.
-    pub fn delete(&self, file: &ShelfFile) -> Result<(), Error> {
+    pub fn delete(&self, file: &StoredFile) -> Result<(), Error> {
         let (content, _) = self.open(file)?;
         let from = PathBuf::from(Self::versions_folder(&file.name));
         let folder = self.records.join(&from);
         create_folder(&folder)?;
-        Record::write(&folder.join(DELETED_RECORD), &Header::new(&file.name, &Note::default()), &content)?;
+        RecordFile::write(
+            &folder.join(DELETED_RECORD),
+            &RecordHeader::new(&file.name, &EditNote::default()),
+            &content,
+        )?;
         let pending = PendingMove { name: file.name.clone(), is_there: false, from, to: self.unused_folder(TRASH)? };
         self.with_move(&pending, || remove_file(&file.path))
     }
@@ -85,7 +89,7 @@ impl LockedShelf<'_> {
     /// What is in the trash, oldest first.
     pub fn deleted(&self) -> Result<Vec<Deleted>, Error> {
         let item = |(folder_name, entry): (String, fs::DirEntry)| {
-            let header = Record::open(entry.path().join(DELETED_RECORD)).ok()?.header;
+            let header = RecordFile::open(entry.path().join(DELETED_RECORD)).ok()?.header;
             Some(Deleted { time: header.time(), name: header.name, folder: [TRASH, &folder_name].iter().collect() })
         };
         let mut items: Vec<Deleted> = folder_entries(&self.records.join(TRASH))?.into_iter().filter_map(item).collect();
@@ -94,18 +98,20 @@ impl LockedShelf<'_> {
     }
 
     /// Brings back the file last deleted under `name`, with its history, under that name or `new_name`.
-    pub fn undelete(&self, name: &str, new_name: Option<&str>) -> Result<ShelfFile, Error> {
-        let (items, name) = (self.deleted()?, self.shelf.kind.stem(name));
+    pub fn undelete(&self, name: &str, new_name: Option<&str>) -> Result<StoredFile, Error> {
+        let (items, name) = (self.deleted()?, self.folder.kind.stem(name));
         let exact = items.iter().rfind(|item| item.name == name);
         let Some(item) = exact.or_else(|| items.iter().rfind(|item| folded(&item.name) == folded(name))) else {
             return Err(not_found("deleted file", name, items.iter().map(|item| item.name.as_str())));
         };
         let file = match new_name {
             // Another program may have given it a name that we would refuse for a new file.
-            None if !item.name.contains(std::path::is_separator) => self.vacancy_as_spelled(item.name.clone(), None)?,
-            _ => self.vacancy(new_name.unwrap_or(&item.name), None)?,
+            None if !item.name.contains(std::path::is_separator) => {
+                self.free_file_as_spelled(item.name.clone(), None)?
+            }
+            _ => self.free_file(new_name.unwrap_or(&item.name), None)?,
         };
-        let content = Record::open(self.records.join(&item.folder).join(DELETED_RECORD))?.content()?;
+        let content = RecordFile::open(self.records.join(&item.folder).join(DELETED_RECORD))?.content()?;
         self.set_history_aside(&file.name)?;
         let (from, to) = (item.folder.clone(), Self::versions_folder(&file.name).into());
         let pending = PendingMove { name: file.name.clone(), is_there: true, from, to };
@@ -118,7 +124,7 @@ impl LockedShelf<'_> {
         let Some(json) = optional(read_limited(&path, MAX_PENDING_BYTES))? else { return Ok(()) };
         if let Ok(PendingMove { name, is_there, from, to }) = serde_json::from_slice(&json) {
             // By listing, as `exists` would not notice a change of case on macOS or Windows.
-            let is_listed = self.shelf.unsorted_files()?.iter().any(|file| file.name.nfc().eq(name.nfc()));
+            let is_listed = self.folder.unsorted_files()?.iter().any(|file| file.name.nfc().eq(name.nfc()));
             if is_listed == is_there {
                 self.move_records(from, to)?;
             }
@@ -130,7 +136,7 @@ impl LockedShelf<'_> {
         let path = self.records.join(PENDING_FILE);
         write_atomically(&path, &serde_json::to_vec(pending).map_err(|cause| Error::json(&path, &cause))?)?;
         let outcome = step();
-        // The step's outcome is the truth. If the rest fails, the next holder of the lock tries again.
+        // Only the step decides success. If moving the history fails, the next holder of the lock tries again.
         if let Err(error) = self.finish_pending_move() {
             tracing::warn!("{error}");
         }
@@ -138,15 +144,15 @@ impl LockedShelf<'_> {
     }
 
     /// Where a file called `name` would go. Only `owner` may have that name now.
-    fn vacancy(&self, name: &str, owner: Option<&ShelfFile>) -> Result<ShelfFile, Error> {
-        self.vacancy_as_spelled(check_name(self.shelf.kind.stem(name))?, owner)
+    fn free_file(&self, name: &str, owner: Option<&StoredFile>) -> Result<StoredFile, Error> {
+        self.free_file_as_spelled(check_name(self.folder.kind.stem(name))?, owner)
     }
 
-    fn vacancy_as_spelled(&self, name: String, owner: Option<&ShelfFile>) -> Result<ShelfFile, Error> {
-        let kind = self.shelf.kind;
-        let (files, wanted) = (self.shelf.unsorted_files()?, folded(&name));
-        let path = self.shelf.folder.join(format!("{name}.{}", kind.extension));
-        let holders: Vec<&ShelfFile> = files.iter().filter(|file| folded(&file.name) == wanted).collect();
+    fn free_file_as_spelled(&self, name: String, owner: Option<&StoredFile>) -> Result<StoredFile, Error> {
+        let kind = self.folder.kind;
+        let (files, wanted) = (self.folder.unsorted_files()?, folded(&name));
+        let path = self.folder.path.join(format!("{name}.{}", kind.extension));
+        let holders: Vec<&StoredFile> = files.iter().filter(|file| folded(&file.name) == wanted).collect();
         if let Some(other) = holders.iter().find(|&&file| Some(file) != owner) {
             return Err(Error::Exists { noun: kind.noun, name: other.name.clone() });
         }
@@ -154,7 +160,7 @@ impl LockedShelf<'_> {
         if holders.is_empty() && path.symlink_metadata().is_ok() {
             return Err(Error::Exists { noun: "file or folder", name });
         }
-        Ok(ShelfFile { name, path })
+        Ok(StoredFile { name, path })
     }
 
     fn set_history_aside(&self, name: &str) -> Result<(), Error> {

@@ -1,66 +1,66 @@
-//! Changes to a file's content, under the shelf's lock.
+//! Changes to a file's content, under the folder's lock.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::versions::{Header, Versions};
-use super::{History, Note, Shelf, ShelfFile, Version, VersionId};
+use super::versions::{RecordHeader, VersionStore};
+use super::{EditNote, History, StoredFile, Version, VersionId, VersionedFolder};
 use crate::disk::{Lock, create_folder, stable_hash};
 use crate::{Error, write_atomically};
 
-/// The sole right to change a shelf. Find and read a file after taking it, and no other writer's edit can be lost.
+/// The sole right to change a folder. Find and read a file after taking it, and no other writer's edit can be lost.
 #[derive(Debug)]
-pub struct LockedShelf<'a> {
-    pub(super) shelf: &'a Shelf,
-    /// Where this shelf's history and trash are kept.
+pub struct LockedFolder<'a> {
+    pub(super) folder: &'a VersionedFolder,
+    /// Where this folder's history and trash are kept.
     pub(super) records: PathBuf,
     _lock: Lock,
 }
 
-impl<'a> LockedShelf<'a> {
-    pub(super) fn take(shelf: &'a Shelf) -> Result<LockedShelf<'a>, Error> {
-        shelf.check_folder()?;
-        let data = shelf.folders.data();
+impl<'a> LockedFolder<'a> {
+    pub(super) fn take(folder: &'a VersionedFolder) -> Result<LockedFolder<'a>, Error> {
+        folder.check_folder()?;
+        let data = folder.folders.data();
         let real = |folder: &Path| {
             create_folder(folder)?;
             fs::canonicalize(folder).map_err(Error::io("open", folder))
         };
         // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
-        let folder = real(&shelf.folder)?;
-        let identity = folder.strip_prefix(real(data)?).unwrap_or(&folder).to_string_lossy();
-        let records = data.join("History").join(record_name(shelf.kind.extension, &identity));
+        let path = real(&folder.path)?;
+        let identity = path.strip_prefix(real(data)?).unwrap_or(&path).to_string_lossy();
+        let records = data.join("History").join(record_name(folder.kind.extension, &identity));
         create_folder(&records)?;
-        let locked = LockedShelf { shelf, _lock: Lock::take(&records.join("lock"))?, records };
+        let locked = LockedFolder { folder, _lock: Lock::take(&records.join("lock"))?, records };
         locked.finish_pending_move()?;
         Ok(locked)
     }
 
     /// Replaces a file's content, and keeps the old as a version. The same content again changes nothing.
-    pub fn replace(&self, file: &ShelfFile, content: &[u8], note: &Note) -> Result<(), Error> {
-        self.shelf.kind.check_size(content, &file.name)?;
+    pub fn replace(&self, file: &StoredFile, content: &[u8], note: &EditNote) -> Result<(), Error> {
+        self.folder.kind.check_size(content, &file.name)?;
         let (current, mut versions) = self.open(file)?;
         if current == content {
             return Ok(());
         }
-        versions.record_edit(&Header::new(&file.name, note), &current)?;
+        versions.record_edit(&RecordHeader::new(&file.name, note), &current)?;
         commit(file, content, &mut versions)
     }
 
-    pub fn history(&self, file: &ShelfFile) -> Result<History, Error> {
+    pub fn history(&self, file: &StoredFile) -> Result<History, Error> {
         self.open(file)?.1.history()
     }
 
     /// What the file held in an earlier version.
-    pub fn version(&self, file: &ShelfFile, id: VersionId) -> Result<Vec<u8>, Error> {
+    pub fn version(&self, file: &StoredFile, id: VersionId) -> Result<Vec<u8>, Error> {
         self.open(file)?.1.content(id)?.ok_or_else(|| no_version(file, format!("version {id} in its history")))
     }
 
     /// Goes back one version, and after the last to the original. `adapt` may alter the old content on its way back.
     pub fn undo(
         &self,
-        file: &ShelfFile,
+        file: &StoredFile,
         author: &str,
         adapt: impl Fn(Vec<u8>) -> Result<Vec<u8>, Error>,
     ) -> Result<Version, Error> {
@@ -70,7 +70,7 @@ impl<'a> LockedShelf<'a> {
             let Some(content) = versions.content(version.id)? else { continue };
             let content = adapt(content)?;
             if content != current {
-                let mut header = Header::new(&file.name, &Note::new(&version.note.text, author));
+                let mut header = RecordHeader::new(&file.name, &EditNote::new(&version.note.text, author));
                 (header.returned_to, header.left) = (version.id.number(), Some(stable_hash(&content)));
                 versions.record_undo(&header, &current)?;
                 return commit(file, &content, &mut versions).map(|()| version);
@@ -83,11 +83,11 @@ impl<'a> LockedShelf<'a> {
     }
 
     /// Takes back the last undo, unless the file has changed since.
-    pub fn redo(&self, file: &ShelfFile, author: &str) -> Result<Version, Error> {
+    pub fn redo(&self, file: &StoredFile, author: &str) -> Result<Version, Error> {
         let (current, mut versions) = self.open(file)?;
         let undone = versions.last_undone(stable_hash(&current))?;
         let (version, content) = undone.ok_or_else(|| no_version(file, "undone edit to redo".into()))?;
-        let mut header = Header::new(&file.name, &Note::new(&version.note.text, author));
+        let mut header = RecordHeader::new(&file.name, &EditNote::new(&version.note.text, author));
         header.returned_to = version.id.number();
         versions.record_edit(&header, &current)?;
         commit(file, &content, &mut versions).map(|()| version)
@@ -99,14 +99,14 @@ impl<'a> LockedShelf<'a> {
         record_name(&name, &name)
     }
 
-    pub(super) fn open(&self, file: &ShelfFile) -> Result<(Vec<u8>, Versions), Error> {
-        let current = self.shelf.read(file)?;
-        let versions = Versions::settled(self.records.join(Self::versions_folder(&file.name)), &current)?;
+    pub(super) fn open(&self, file: &StoredFile) -> Result<(Vec<u8>, VersionStore), Error> {
+        let current = self.folder.read(file)?;
+        let versions = VersionStore::settled(self.records.join(Self::versions_folder(&file.name)), &current)?;
         Ok((current, versions))
     }
 }
 
-fn commit(file: &ShelfFile, content: &[u8], versions: &mut Versions) -> Result<(), Error> {
+fn commit(file: &StoredFile, content: &[u8], versions: &mut VersionStore) -> Result<(), Error> {
     write_atomically(&file.path, content)?;
     // The change is made. If tidying fails, the next use of these records does it.
     if let Err(error) = versions.settle(content) {
@@ -115,7 +115,7 @@ fn commit(file: &ShelfFile, content: &[u8], versions: &mut Versions) -> Result<(
     Ok(())
 }
 
-fn no_version(file: &ShelfFile, wanted: String) -> Error {
+fn no_version(file: &StoredFile, wanted: String) -> Error {
     Error::NoVersion { name: file.name.clone(), wanted }
 }
 
