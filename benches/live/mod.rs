@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use moondust_instance::{Author, Instance, Role, Running, Setup};
+use moondust_instance::{Author, Instance, InstanceThreads, Role, Setup};
 use moondust_presets::{Folders, factory_sound};
 use moondust_test_rig::Home;
 
@@ -20,7 +20,7 @@ pub fn home_with(factory_name: &str) -> Home {
     home
 }
 
-pub fn plugin(home: &Home) -> (Instance, Running) {
+pub fn plugin(home: &Home) -> (Instance, InstanceThreads) {
     let instance = Instance::new(Setup::new(Folders::under(home.path()), Role::Plugin));
     instance.load(PRESET, Author::Host).expect("the preset");
     let running = instance.start();

@@ -3,7 +3,7 @@
 use std::fs;
 
 use moondust_engine::Param;
-use moondust_instance::{Author, Directory, Edit, Error, Sound};
+use moondust_instance::{Author, Directory, Edit, Error, LiveSound};
 use moondust_presets::Folders;
 use moondust_test_rig::{Client, Home, json, wait_until};
 
@@ -13,7 +13,7 @@ fn directory(home: &Home) -> Directory {
     Directory::new(&Folders::under(home.path()))
 }
 
-fn sound(home: &Home) -> Sound {
+fn sound(home: &Home) -> LiveSound {
     directory(home).connections()[0].read().unwrap()
 }
 
@@ -64,7 +64,7 @@ fn it_reopens_with_unsaved_changes_or_else_with_the_preset_as_it_now_is() {
     assert!(app.process.quit());
 
     let _app = App::start(&home, &[]);
-    let Sound { patch, status } = sound(&home);
+    let LiveSound { patch, status } = sound(&home);
     assert_eq!((patch[Param::FilterCutoff], status.preset.name.as_str(), status.unsaved), (500.0, "Lead", true));
 }
 

@@ -1,11 +1,11 @@
 //! Many instances in one process, as in a DAW.
 
 use moondust_engine::Param;
-use moondust_instance::{Author, Instance, Role, Running, Setup};
+use moondust_instance::{Author, Instance, InstanceThreads, Role, Setup};
 use moondust_presets::Folders;
 use moondust_test_rig::{Client, Home, json};
 
-fn started(home: &Home) -> (Instance, Running) {
+fn started(home: &Home) -> (Instance, InstanceThreads) {
     let instance = Instance::new(Setup::new(Folders::under(home.path()), Role::Plugin));
     instance.load("Lead", Author::Host).unwrap();
     let running = instance.start();

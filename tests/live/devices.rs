@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use moondust_test_rig::{Client, Home, json, rms_db, strongest_hz, wait_for};
+use moondust_test_rig::{Client, Home, has_programs, json, rms_db, strongest_hz, wait_for};
 
 use crate::jack::{SERVER, jack, start_server, take_turn};
 use crate::process::{App, Process};
@@ -10,13 +10,13 @@ use crate::process::{App, Process};
 const WAV_HEADER_BYTES: usize = 44;
 
 /// `jack_rec` on the app's left output.
-struct Recording {
+struct JackRecording {
     _recorder: Process,
     path: String,
     rate_hz: usize,
 }
 
-impl Recording {
+impl JackRecording {
     fn start(home: &Home, app: &App, rate_hz: usize) -> Self {
         let (path, port) =
             (home.file(&format!("{rate_hz}.wav")), format!("cpal_client_{}_out:out_0", app.process.0.id()));
@@ -38,8 +38,8 @@ impl Recording {
 
 #[test]
 fn it_plays_in_tune_at_each_rate_as_jack_comes_and_goes_and_both_kinds_of_edit_are_heard() {
-    if jack("jackd").arg("--version").status().is_err() {
-        return eprintln!("skipped: jackd is not installed");
+    if !has_programs(&["jackd", "jack_rec"]) {
+        return;
     }
     let _turn = take_turn();
     let home = Home::new();
@@ -55,7 +55,7 @@ fn it_plays_in_tune_at_each_rate_as_jack_comes_and_goes_and_both_kinds_of_edit_a
         let _server = start_server(rate_hz);
         app.wait_for("audio", |audio| audio["output"].as_str().is_some_and(|output| output.contains(shown)));
 
-        let recording = Recording::start(&home, &app, rate_hz);
+        let recording = JackRecording::start(&home, &app, rate_hz);
         client.ok("play_notes", json!({"notes": "A4:100"}));
         recording.wait_for_tone(440.0);
         client.ok("adjust_current_sound", json!({"changes": {"osc1CoarseTune": 12}}));

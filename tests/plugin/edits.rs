@@ -1,6 +1,6 @@
 //! Values between a host, the plugin and an assistant in another process. The editor is never opened.
 
-use crate::hosts::Heard::{Begin, End, Knob};
+use crate::hosts::HostEvent::{Begin, End, Knob};
 use crate::hosts::{Clap, HOST_NAME, Host, Input, RATE_HZ, Rack, TRACK_NAME, Vst3, isolated};
 use moondust_engine::Param::{FilterCutoff, FilterResonance};
 use moondust_engine::{Param, Patch};

@@ -1,7 +1,7 @@
 //! Notes, controllers, transport and blocks. Every audio call in these tests is also checked for use of the heap.
 
 use crate::hosts::Input::{self, Brightness, Midi, Off, On, Tuning};
-use crate::hosts::{Host, Player, RATE_HZ, Rack};
+use crate::hosts::{AudioThread, Host, RATE_HZ, Rack};
 use moondust_engine::{Param, Patch};
 use moondust_test_rig::{Home, centroid_hz, peak, rms_db, strongest_hz};
 

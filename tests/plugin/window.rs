@@ -1,6 +1,6 @@
-//! The editor in a host's window, under Xvfb. Skipped, with a message, where Xvfb or xdotool is missing.
+//! The editor in a host's window, under Xvfb.
 
-use crate::hosts::{Heard, Host, Input, Player, Rack, Screen};
+use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen};
 use crate::lifecycle::{assert_resources_return_to, resources};
 use moondust_engine::Param::FilterCutoff;
 use moondust_test_rig::{Home, peak, wait_until};
@@ -147,9 +147,9 @@ fn a_drag_is_one_gesture_and_the_space_bar_is_the_hosts<H: Host>(_: &Home) {
     heard.extend(rack.hear(1));
 
     let cutoff = rack.id(FilterCutoff);
-    let [(_, Heard::Begin), moves @ .., (_, Heard::End)] = &heard[..] else { panic!("{heard:?}") };
-    assert!(moves.iter().all(|(id, call)| *id == cutoff && matches!(call, Heard::Knob(_))), "{heard:?}");
-    assert_eq!(moves.last().unwrap().1, Heard::Knob(rack.host.knob(cutoff)));
+    let [(_, HostEvent::Begin), moves @ .., (_, HostEvent::End)] = &heard[..] else { panic!("{heard:?}") };
+    assert!(moves.iter().all(|(id, call)| *id == cutoff && matches!(call, HostEvent::Knob(_))), "{heard:?}");
+    assert_eq!(moves.last().unwrap().1, HostEvent::Knob(rack.host.knob(cutoff)));
     assert!(rack.value(FilterCutoff) < FilterCutoff.default_value());
 
     screen.act("key Tab key space");

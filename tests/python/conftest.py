@@ -45,3 +45,12 @@ def centroid_hz():
         return np.average(np.fft.rfftfreq(len(samples), 1 / rate_hz), weights=magnitudes)
 
     return measure
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under CI=true a skipped test fails, as it has checked nothing."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"under CI=true no test may be skipped: {report.longrepr[-1]}"
+    return report

@@ -12,12 +12,12 @@ use moondust_instance::Instance;
 
 const WITHOUT_WINDOW: &str = "run `moondust play --no-window` to play without one";
 
-struct Window {
+struct AppWindow {
     editor: Editor,
     finish: Option<Box<dyn FnOnce()>>,
 }
 
-impl eframe::App for Window {
+impl eframe::App for AppWindow {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.editor.ui(ui);
     }
@@ -55,7 +55,7 @@ pub fn run(
         scope.spawn(move || close_on_quit(&window, &quit));
         let create: eframe::AppCreator = Box::new(|creation| {
             _ = opened.send(creation.egui_ctx.clone());
-            Ok(Box::new(Window { editor: Editor::with_devices(instance, devices), finish: Some(finish) }))
+            Ok(Box::new(AppWindow { editor: Editor::with_devices(instance, devices), finish: Some(finish) }))
         });
         let outcome = eframe::run_native("Moondust", eframe::NativeOptions { viewport, ..Default::default() }, create);
         drop(opened);

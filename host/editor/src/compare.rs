@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 
 use egui::{Rect, Ui};
 use moondust_engine::{Param, Patch};
-use moondust_instance::{Action, Edit, Step};
+use moondust_instance::{Action, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::widgets::{Button, button};
-
-pub const SWITCH_NOTE: &str = "A/B comparison";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -22,17 +20,19 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn show(&mut self, ui: &Ui, controls: &mut Controls, mut rect: Rect) {
+    pub fn show(&mut self, ui: &Ui, controls: &mut SoundControls, mut rect: Rect) {
         let side = usize::from(self.on_b);
         let clicked = button::options(ui, rect.cut_left(56.0, 4.0), "Compare", &["A", "B"], Some(side));
         if clicked.is_some_and(|clicked| clicked != side) {
-            let (live, other) = (controls.patch.clone(), self.other_patch());
-            if let Some(other) = other {
-                controls.ask(|instance, author| {
-                    instance.apply(Edit::between(author, &live, &other).with_note(SWITCH_NOTE))
-                });
+            let live = controls.patch.clone();
+            let other = self.other_patch().unwrap_or_else(|| live.clone());
+            // A switch that makes a step is taken up by `follow`.
+            if controls
+                .ask(|instance, author| instance.compare_with(&other, author))
+                .is_some_and(|done| done.step.is_none())
+            {
+                self.switch_from(&live);
             }
-            self.switch_from(&live);
         }
         let label = if self.on_b { "Copy to A" } else { "Copy to B" };
         let differs = self.other_patch().is_some_and(|other| other != controls.patch);
@@ -41,9 +41,9 @@ impl Compare {
         }
     }
 
-    /// Undoing a switch switches back, or the side that was left would be lost.
+    /// Keeps the side that a switch has left, whoever made, undid or redid it.
     pub fn follow(&mut self, step: &Step, live: &Patch) {
-        if step.note == SWITCH_NOTE && matches!(step.action, Action::Undo | Action::Redo) {
+        if step.action == Action::Compare {
             self.switch_from(
                 &step.changes.iter().fold(live.clone(), |patch, change| patch.with(change.param, change.before)),
             );

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use egui::{Id, Response, Ui, Vec2};
 use moondust_engine::{Param, Patch};
-use moondust_instance::{Applied, Author, Error, Gesture, Instance, Options, Saving, Sound, Status};
+use moondust_instance::{Applied, Author, Error, Gesture, Instance, LiveSound, Options, Saving, Status};
 
 use crate::notices::Notices;
-use crate::widgets::{control, typed, values};
+use crate::typed_value::TypedValue;
+use crate::values;
 
 /// Notches of the wheel, or key presses, that are closer together than this make one undo step.
 const NUDGE_RUN_S: f64 = 0.6;
@@ -15,30 +16,30 @@ const GLOW_S: f64 = 6.0;
 const FADE_S: f64 = 1.0;
 
 /// A gesture in progress, and the control that owns it.
-struct Hold {
+struct OpenGesture {
     owner: Id,
     gesture: Gesture,
     /// `None` for a drag, which lasts as long as the button is down.
     until_s: Option<f64>,
 }
 
-pub struct Controls {
+pub struct SoundControls {
     pub instance: Instance,
     pub patch: Patch,
     pub status: Status,
     pub learning: Option<Param>,
-    pub typing: Option<typed::Draft>,
+    pub typing: Option<TypedValue>,
     pub notices: Notices,
-    hold: Option<Hold>,
+    hold: Option<OpenGesture>,
     /// Where a drag has got to before snapping, so that slow moves add up.
     drag_position: Vec2,
     lit_until_s: [f64; Param::COUNT],
     now_s: f64,
 }
 
-impl Controls {
+impl SoundControls {
     pub fn new(instance: Instance) -> Self {
-        let Sound { patch, status } = instance.sound();
+        let LiveSound { patch, status } = instance.sound();
         Self {
             instance,
             patch,
@@ -55,9 +56,24 @@ impl Controls {
 
     pub fn begin_frame(&mut self, ui: &Ui) {
         self.now_s = ui.input(|input| input.time);
-        Sound { patch: self.patch, status: self.status } = self.instance.sound();
+        LiveSound { patch: self.patch, status: self.status } = self.instance.sound();
         self.learning = self.instance.learning();
-        typed::finish_if_left(ui, self);
+        // Before anything is drawn, as what was pressed may save the sound, or take the field off the screen.
+        let pressed_at = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+        if let Some(draft) = self.typing.take_if(|draft| pressed_at.is_some_and(|at| !draft.field.contains(at))) {
+            self.take_typed(draft);
+        }
+    }
+
+    pub fn take_typed(&mut self, TypedValue { param, text, reading, .. }: TypedValue) {
+        // The reading is rounded and may be out of date, so taking it unchanged would move the value.
+        if text == reading {
+            return;
+        }
+        match values::typed(&self.patch, param, &text) {
+            Ok(parsed) => self.set(&[&parsed.implied[..], &[(param, parsed.value)]].concat()),
+            Err(error) => self.notices.problem(error.to_string().replace(param.id(), param.name())),
+        }
     }
 
     /// Ends a gesture that is over, and asks for the frames that gestures and lights still need.
@@ -110,8 +126,7 @@ impl Controls {
             // The pointer has already travelled a little by the time that a press counts as a drag.
             (self.drag_position, moved) = (start, response.total_drag_delta().unwrap_or(moved));
         }
-        self.drag_position =
-            (self.drag_position + scale(moved * control::speed(ui))).clamp(Vec2::ZERO, Vec2::splat(1.0));
+        self.drag_position = (self.drag_position + scale(moved * speed(ui))).clamp(Vec2::ZERO, Vec2::splat(1.0));
         self.drag_position
     }
 
@@ -128,7 +143,7 @@ impl Controls {
     }
 
     /// An undo or a redo. The sound moves even if its preset cannot be written, so that is said too.
-    pub fn travel(&mut self, request: impl FnOnce(&Instance, Author) -> Result<Applied, Error>) {
+    pub fn undo_or_redo(&mut self, request: impl FnOnce(&Instance, Author) -> Result<Applied, Error>) {
         if let Some(Applied { saving: Saving::Failed(cause), .. }) = self.ask(request) {
             self.notices.problem(format!("The sound changed, but its preset did not: {cause}"));
         }
@@ -152,7 +167,8 @@ impl Controls {
     fn move_held(&mut self, owner: Id, until_s: Option<f64>, values: &[(Param, f32)]) {
         self.hold.take_if(|hold| hold.owner != owner || hold.until_s.is_some() != until_s.is_some());
         let is_new = self.hold.is_none();
-        let hold = self.hold.get_or_insert_with(|| Hold { owner, gesture: self.instance.begin_gesture(&[]), until_s });
+        let hold =
+            self.hold.get_or_insert_with(|| OpenGesture { owner, gesture: self.instance.begin_gesture(&[]), until_s });
         hold.until_s = until_s;
         // A pointer that rests must not write, or each frame would cause the next.
         if is_new || values.iter().any(|&(param, value)| param.snap(value) != self.patch[param]) {
@@ -160,4 +176,9 @@ impl Controls {
             self.patch = self.instance.patch();
         }
     }
+}
+
+/// Holding Shift slows every drag, notch and key.
+pub fn speed(ui: &Ui) -> f32 {
+    if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 }
 }

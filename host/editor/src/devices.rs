@@ -1,5 +1,10 @@
 //! What the app tells the editor about its sound card and MIDI inputs.
 
+use std::sync::{Arc, Mutex};
+
+/// Shared with the worker, which watches their status.
+pub(crate) type SharedDevices = Arc<Mutex<Box<dyn Devices>>>;
+
 /// The app's audio and MIDI devices. A plugin has none, as its host owns them.
 pub trait Devices: Send {
     /// Called for every frame and several times a second, so it must be quick.

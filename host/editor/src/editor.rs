@@ -7,12 +7,12 @@ use moondust_instance::threads::lock;
 use moondust_instance::{Instance, Subscription};
 
 use crate::browser::Browser;
-use crate::controls::Controls;
-use crate::devices::{DeviceStatus, Devices};
+use crate::controls::SoundControls;
+use crate::devices::{DeviceStatus, Devices, SharedDevices};
 use crate::feed::Feed;
 use crate::keyboard::Keyboard;
 use crate::layout::Cut;
-use crate::memory::{self, Memory};
+use crate::memory::{self, EditorMemory};
 use crate::monitor::Monitor;
 use crate::pages::settings::SettingsPage;
 use crate::pages::{self, Page};
@@ -20,19 +20,16 @@ use crate::scaling::{self, Scaling};
 use crate::theme::{self, GAP};
 use crate::words::Words;
 use crate::worker::Worker;
-use crate::{header, shortcuts};
+use crate::{foot, header, shortcuts};
 
 const SIDE_WIDTH: f32 = 236.0;
-
-/// The worker watches their status too.
-pub type SharedDevices = Arc<Mutex<Box<dyn Devices>>>;
 
 /// One open window on an instance. Make one when the window opens, and drop it when it closes: that ends any gesture,
 /// lifts its keys and stops its thread.
 pub struct Editor {
-    controls: Controls,
+    controls: SoundControls,
     devices: Option<SharedDevices>,
-    memory: Memory,
+    memory: EditorMemory,
     /// The memory as the instance last had it.
     stored: String,
     opened_size: Option<[f32; 2]>,
@@ -90,9 +87,9 @@ impl Editor {
             scaling: Scaling::new(devices.is_none()),
             keyboard: Keyboard::new(instance.clone(), devices.is_some()),
             feed: Feed::new(&instance),
-            controls: Controls::new(instance),
+            controls: SoundControls::new(instance),
             devices,
-            memory: Memory::parse(&stored),
+            memory: EditorMemory::parse(&stored),
             stored,
             opened_size: None,
             monitor: Monitor::default(),
@@ -118,7 +115,7 @@ impl Editor {
         let stored = self.controls.instance.editor_settings();
         if stored != self.stored {
             // The host has restored a state.
-            (self.memory, self.stored) = (Memory::parse(&stored), stored);
+            (self.memory, self.stored) = (EditorMemory::parse(&stored), stored);
         }
         let size = self.scaling.fit(ui);
         if *self.opened_size.get_or_insert(size) != size || self.memory.size.is_some() {
@@ -162,7 +159,7 @@ impl Editor {
     }
 
     fn show_foot(&mut self, ui: &Ui, rect: Rect) {
-        let Controls { status, learning, notices, .. } = &mut self.controls;
+        let SoundControls { status, learning, notices, .. } = &mut self.controls;
         let waiting = learning.map(|param| format!("Move a MIDI controller for {}, or press Esc", param.name()));
         let mut standing: Vec<String> = waiting.into_iter().collect();
         let ambient = match self.devices.as_ref().map(|devices| lock(devices).status()) {
@@ -178,7 +175,7 @@ impl Editor {
                 .join(", "),
         };
         standing.extend(status.problems.iter().chain(&status.preset.warnings).cloned());
-        notices.show(ui, rect, &standing, &ambient);
+        foot::show(ui, notices, rect, &standing, &ambient);
     }
 
     fn store_memory(&mut self) {

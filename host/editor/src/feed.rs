@@ -4,11 +4,11 @@ use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
 use moondust_engine::Patch;
 use moondust_instance::{Action, Author, Change, Instance, Step};
 
-use crate::compare;
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
-use crate::widgets::{Button, Icon, text, titled_frame, values};
+use crate::values;
+use crate::widgets::{Button, Icon, text, titled_frame};
 
 /// How far back in the instance's record to look, the musician's own moves included.
 const STEPS_READ: usize = 300;
@@ -28,7 +28,7 @@ impl Feed {
     }
 
     /// Lights what was moved for the musician, and returns all the steps that are new.
-    pub fn catch_up(&mut self, controls: &mut Controls) -> Vec<Step> {
+    pub fn catch_up(&mut self, controls: &mut SoundControls) -> Vec<Step> {
         let revision = Some(controls.instance.revision());
         if std::mem::replace(&mut self.revision, revision) == revision {
             return Vec::new();
@@ -46,7 +46,7 @@ impl Feed {
         new
     }
 
-    pub fn show(&self, ui: &mut Ui, controls: &mut Controls, rect: Rect) {
+    pub fn show(&self, ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
         let (mut bar, mut body) = titled_frame(ui, rect, "Assistant", theme::ASSISTANT);
         let refuses = controls.status.options.refuse_outside_edits;
         let switch = Button::new("Refuse edits").named("Refuse outside edits").switch(refuses).tint(theme::ALARM);
@@ -76,12 +76,12 @@ impl Feed {
 fn is_delegated(step: &Step) -> bool {
     match step.author {
         Author::Assistant(_) | Author::File => true,
-        Author::Editor => step.action == Action::Edit && !step.note.is_empty() && step.note != compare::SWITCH_NOTE,
+        Author::Editor => step.action == Action::Edit && !step.note.is_empty(),
         Author::Host | Author::Controller => false,
     }
 }
 
-fn card(ui: &mut Ui, controls: &mut Controls, step: &Step) {
+fn card(ui: &mut Ui, controls: &mut SoundControls, step: &Step) {
     let (note, changes) = match step.action {
         Action::Load => (format!("Loaded {}", step.note), &[][..]),
         _ => (step.note.clone(), &step.changes[..]),
@@ -118,8 +118,14 @@ fn card(ui: &mut Ui, controls: &mut Controls, step: &Step) {
             );
             break;
         }
-        let taken =
-            text::line(ui.painter(), line, Align2::RIGHT_CENTER, &travel(&controls.patch, change), theme::tiny(), soft);
+        let taken = text::line(
+            ui.painter(),
+            line,
+            Align2::RIGHT_CENTER,
+            &from_to(&controls.patch, change),
+            theme::tiny(),
+            soft,
+        );
         line.max.x = taken.left() - 4.0;
         text::line(ui.painter(), line, Align2::LEFT_CENTER, change.param.name(), theme::tiny(), soft);
     }
@@ -132,13 +138,13 @@ fn card(ui: &mut Ui, controls: &mut Controls, step: &Step) {
             let all = changes
                 .iter()
                 .take(30)
-                .map(|change| format!("{}: {}", change.param.name(), travel(&controls.patch, change)));
+                .map(|change| format!("{}: {}", change.param.name(), from_to(&controls.patch, change)));
             ui.label(all.collect::<Vec<_>>().join("\n"));
         });
     }
 }
 
-fn byline(ui: &Ui, controls: &mut Controls, step: &Step, mut row: Rect) {
+fn byline(ui: &Ui, controls: &mut SoundControls, step: &Step, mut row: Rect) {
     let corner = row.cut_right(48.0, 0.0);
     if step.undone {
         text::label(ui, corner, Align2::RIGHT_CENTER, "undone", theme::small(), theme::FAINT_INK);
@@ -146,7 +152,7 @@ fn byline(ui: &Ui, controls: &mut Controls, step: &Step, mut row: Rect) {
         let name = format!("Undo this edit: {}", step.note);
         let rect = corner.with_min_x(corner.right() - 26.0).translate(vec2(5.0, 0.0));
         if Button::icon(Icon::Undo, &name).flat().show_as(ui, rect, step.id).on_hover_text("Undo this edit").clicked() {
-            controls.travel(|instance, author| instance.revert(step.id, author));
+            controls.undo_or_redo(|instance, author| instance.revert(step.id, author));
         }
     }
     let (author, tint) = match &step.author {
@@ -157,7 +163,7 @@ fn byline(ui: &Ui, controls: &mut Controls, step: &Step, mut row: Rect) {
     text::line(ui.painter(), row, Align2::LEFT_CENTER, author, theme::strong(11.0), theme::ink_if(!step.undone, tint));
 }
 
-fn travel(patch: &Patch, change: &Change) -> String {
+fn from_to(patch: &Patch, change: &Change) -> String {
     let [before, after] = [change.before, change.after].map(|value| values::short(patch, change.param, value));
     format!("{before} → {after}")
 }

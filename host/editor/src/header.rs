@@ -5,9 +5,9 @@ use moondust_engine::Param;
 use moondust_instance::{Action, Step};
 
 use crate::browser::Browser;
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::memory::Memory;
+use crate::memory::EditorMemory;
 use crate::monitor::Monitor;
 use crate::pages::Page;
 use crate::widgets::{Button, Icon, icons, knob, text, typed};
@@ -17,9 +17,9 @@ const ROW_HEIGHT: f32 = 30.0;
 
 pub fn show(
     ui: &mut Ui,
-    controls: &mut Controls,
+    controls: &mut SoundControls,
     browser: &mut Browser,
-    memory: &mut Memory,
+    memory: &mut EditorMemory,
     monitor: &mut Monitor,
     mut rect: Rect,
 ) {
@@ -38,10 +38,10 @@ pub fn show(
     if Button::new("Save as").show(ui, save_as).clicked() {
         browser.save_as(controls);
     }
-    if travel(ui, history.cell(0, 2, 4.0), Icon::Undo, "Undo", controls.instance.next_undo()) {
+    if history_button(ui, history.cell(0, 2, 4.0), Icon::Undo, "Undo", controls.instance.next_undo()) {
         shortcuts::undo(controls);
     }
-    if travel(ui, history.cell(1, 2, 4.0), Icon::Redo, "Redo", controls.instance.next_redo()) {
+    if history_button(ui, history.cell(1, 2, 4.0), Icon::Redo, "Redo", controls.instance.next_redo()) {
         shortcuts::redo(controls);
     }
     memory.compare.show(ui, controls, compare);
@@ -59,7 +59,7 @@ fn logo(ui: &Ui, mut rect: Rect) {
     text::heading(ui.painter(), rect, "Moondust", 16.0, theme::INK);
 }
 
-fn preset(ui: &Ui, controls: &mut Controls, browser: &mut Browser, page: &mut Page, mut rect: Rect) {
+fn preset(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, page: &mut Page, mut rect: Rect) {
     ui.painter().rect_filled(rect, theme::CONTROL_RADIUS, theme::PANEL);
     if Button::icon(Icon::Previous, "Previous preset").flat().show(ui, rect.cut_left(ROW_HEIGHT, 0.0)).clicked() {
         browser.step(controls, -1);
@@ -86,7 +86,7 @@ fn preset(ui: &Ui, controls: &mut Controls, browser: &mut Browser, page: &mut Pa
     }
 }
 
-fn travel(ui: &Ui, rect: Rect, icon: Icon, verb: &str, step: Option<Step>) -> bool {
+fn history_button(ui: &Ui, rect: Rect, icon: Icon, verb: &str, step: Option<Step>) -> bool {
     // It stays clickable with nothing to do, as a turn of the wheel becomes a step only when it ends.
     let response = Button::icon(icon, verb).dimmed(step.is_none()).show(ui, rect);
     let Some(step) = step else { return response.clicked() };
@@ -99,7 +99,7 @@ fn travel(ui: &Ui, rect: Rect, icon: Icon, verb: &str, step: Option<Step>) -> bo
     response.on_hover_text(format!("{verb}: {what}")).clicked()
 }
 
-fn volume(ui: &mut Ui, controls: &mut Controls, monitor: &mut Monitor, mut rect: Rect) {
+fn volume(ui: &mut Ui, controls: &mut SoundControls, monitor: &mut Monitor, mut rect: Rect) {
     let dial = rect.cut_left(44.0, 0.0).band(38.0);
     let response = knob::bare(ui, controls, dial, dial, Param::MasterVolume, theme::SILVER);
     let mut words = rect.cut_left(56.0, 4.0).band(28.0);

@@ -4,11 +4,13 @@
 //! musician, the host and an assistant share one undo stack.
 
 mod browser;
+mod canvas;
 mod compare;
 mod controls;
 mod devices;
 mod editor;
 mod feed;
+mod foot;
 mod header;
 mod keyboard;
 mod layout;
@@ -22,6 +24,8 @@ mod shortcuts;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod typed_value;
+mod values;
 mod widgets;
 mod words;
 mod worker;

@@ -13,7 +13,7 @@ const SIZE_KEY: &str = "editorSize";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Memory {
+pub struct EditorMemory {
     version: u32,
     pub page: Page,
     pub size: Option<[f32; 2]>,
@@ -23,7 +23,7 @@ pub struct Memory {
     unknown: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Memory {
+impl EditorMemory {
     /// Anything unreadable gives the defaults, as none of it is part of the sound.
     pub fn parse(stored: &str) -> Self {
         let memory: Self = serde_json::from_str(stored).unwrap_or_default();
@@ -38,7 +38,7 @@ impl Memory {
 /// The size at which to open the window, in the screen's logical pixels.
 pub fn window_size(instance: &Instance) -> [f32; 2] {
     let shared = || Settings::new(instance.folders()).get(SIZE_KEY).ok().flatten();
-    let size = Memory::parse(&instance.editor_settings()).size.or_else(shared).unwrap_or(BASE_SIZE.into());
+    let size = EditorMemory::parse(&instance.editor_settings()).size.or_else(shared).unwrap_or(BASE_SIZE.into());
     [0, 1].map(|axis| size[axis].clamp(MIN_SIZE[axis], BASE_SIZE[axis] * MAX_SCALE))
 }
 
@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn the_first_format_still_opens() {
         let stored = include_str!("tests/fixtures/editor-settings-v1.json");
-        let memory = Memory::parse(stored);
+        let memory = EditorMemory::parse(stored);
         assert_eq!((memory.page, memory.size), (Page::Space, Some([1800.0, 1110.0])));
         let value = |json| serde_json::from_str::<serde_json::Value>(json).unwrap();
         assert_eq!(value(&memory.to_json()), value(stored));
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn a_later_format_keeps_what_is_new_in_it() {
-        let memory = Memory::parse(r#"{"version": 2, "page": "matrix", "theme": "day"}"#);
+        let memory = EditorMemory::parse(r#"{"version": 2, "page": "matrix", "theme": "day"}"#);
         assert_eq!(memory.page, Page::Voice);
         assert!(memory.to_json().contains(r#""theme":"day""#) && memory.to_json().contains(r#""version":2"#));
     }

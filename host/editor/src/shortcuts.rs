@@ -4,10 +4,10 @@ use egui::{Key, Key::*, Modifiers, Ui};
 use moondust_instance::Instance;
 
 use crate::browser::Browser;
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 
 /// In a host, saving is the project's and the space bar is the transport's, so only the app takes those keys.
-pub fn handle(ui: &Ui, controls: &mut Controls, browser: &mut Browser, is_app: bool) {
+pub fn handle(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, is_app: bool) {
     if ui.text_edit_focused() || browser.has_dialog() {
         return;
     }
@@ -30,22 +30,22 @@ pub fn handle(ui: &Ui, controls: &mut Controls, browser: &mut Browser, is_app: b
     }
 }
 
-pub fn undo(controls: &mut Controls) {
+pub fn undo(controls: &mut SoundControls) {
     controls.let_go();
     if controls.instance.next_undo().is_some() {
-        controls.travel(Instance::undo);
+        controls.undo_or_redo(Instance::undo);
     }
 }
 
-pub fn redo(controls: &mut Controls) {
+pub fn redo(controls: &mut SoundControls) {
     controls.let_go();
     if controls.instance.next_redo().is_some() {
-        controls.travel(Instance::redo);
+        controls.undo_or_redo(Instance::redo);
     }
 }
 
 /// `None` while text is being typed, which takes every key.
-pub fn wanted_keys(ui: &Ui, controls: &Controls, browser: &Browser) -> Option<Vec<Key>> {
+pub fn wanted_keys(ui: &Ui, controls: &SoundControls, browser: &Browser) -> Option<Vec<Key>> {
     if ui.text_edit_focused() {
         return None;
     }

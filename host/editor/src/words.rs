@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use egui::{Rect, Stroke, Ui};
-use moondust_instance::{Author, Edit, LoadedPreset, Sound};
+use moondust_instance::{Author, Edit, LiveSound, LoadedPreset};
 use moondust_listen::{Audition, Budget, Error, Wish, Word, shape};
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::notices::capitalised;
 use crate::theme;
@@ -37,7 +37,7 @@ impl Default for Words {
 impl Words {
     pub const HEIGHT: f32 = 39.0 + (Word::ALL.len() / 2) as f32 * (ROW_HEIGHT + ROW_GAP);
 
-    pub fn show(&mut self, ui: &Ui, controls: &mut Controls, worker: &Worker, rect: Rect) {
+    pub fn show(&mut self, ui: &Ui, controls: &mut SoundControls, worker: &Worker, rect: Rect) {
         if self.preset != controls.status.preset {
             *self = Self { amount: self.amount, preset: controls.status.preset.clone(), ..Self::default() };
         }
@@ -68,7 +68,7 @@ impl Words {
         }
     }
 
-    fn work(&mut self, controls: &mut Controls, worker: &Worker) {
+    fn work(&mut self, controls: &mut SoundControls, worker: &Worker) {
         if let Some(outcome) = Job::finished(&mut self.job) {
             self.waiting.pop_front();
             controls.notices.clear();
@@ -84,7 +84,7 @@ impl Words {
 }
 
 /// The edit holds only what the word moves, so a knob that was turned meanwhile stays turned.
-fn solve(Sound { patch, status }: &Sound, wish: Wish, budget: &Budget) -> Result<Edit, Error> {
+fn solve(LiveSound { patch, status }: &LiveSound, wish: Wish, budget: &Budget) -> Result<Edit, Error> {
     let shaped = shape(patch, &[wish], &Audition::suiting(patch, &status.preset.name, status.tempo_bpm), budget)?;
     let note: Vec<String> = shaped.outcomes.iter().map(|outcome| capitalised(&outcome.text)).collect();
     Ok(Edit::between(Author::Editor, patch, &shaped.patch).with_note(note.join(" ")))

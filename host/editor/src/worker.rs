@@ -15,12 +15,12 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// Of 99. Below normal, but not so low that a busy host would starve it.
 const PRIORITY: u8 = 30;
 
-type Task = Box<dyn FnOnce() + Send>;
+type QueuedWork = Box<dyn FnOnce() + Send>;
 
 /// Runs jobs in turn. Drop the jobs before the worker, as it waits for the one that is running.
 #[derive(Default)]
 pub struct Worker {
-    tasks: Option<Sender<Task>>,
+    tasks: Option<Sender<QueuedWork>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -33,7 +33,7 @@ pub struct Job<T> {
 impl Worker {
     /// Between jobs it calls `look`, for what gives no notice of changing, and repaints if the answer is new.
     pub fn start<S: PartialEq>(ctx: &Context, look: impl Fn() -> S + Send + 'static) -> Self {
-        let (tasks, queue) = crossbeam_channel::unbounded::<Task>();
+        let (tasks, queue) = crossbeam_channel::unbounded::<QueuedWork>();
         let window = ctx.clone();
         let work = move || {
             if let Ok(priority) = PRIORITY.try_into() {

@@ -1,44 +1,43 @@
 //! One block on the audio thread: notes and automation, each at its own frame.
 
-use crate::notes::Notes;
+use crate::hosted::{AutomationPoint, EVENTS_PER_BLOCK, HostedInstance};
+use crate::notes::NoteTranslator;
 use crate::odd_rate::OddRate;
-use crate::plugin::Moondust;
-use crate::session::{EVENTS_PER_BLOCK, Move, Session};
 use moondust_engine::{Event, Transport};
 use moondust_instance::AudioSide;
-use nice_plug::prelude::ProcessContext;
+use nice_plug::prelude::{Plugin, ProcessContext};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Audio thread, but made and dropped on another. Its lists never grow past the room that they are made with.
-pub(crate) struct Audio {
-    session: Arc<Session>,
+pub(crate) struct BlockProcessor {
+    hosted: Arc<HostedInstance>,
     side: AudioSide,
     odd_rate: Option<OddRate>,
-    notes: Notes,
+    notes: NoteTranslator,
     /// The block's automation, the next point last. The number keeps points of one frame in order.
-    moves: Vec<(usize, Move)>,
+    moves: Vec<(usize, AutomationPoint)>,
     /// Events of the stretch that is next to be rendered, at frames from its start.
     events: Vec<(usize, Event)>,
 }
 
 /// The part of the host's block that one call fills.
-struct Output<'a> {
+struct OutputPart<'a> {
     left: &'a mut [f32],
     right: &'a mut [f32],
     done: usize,
 }
 
-impl Audio {
+impl BlockProcessor {
     /// `None` for a rate that cannot be played.
-    pub fn new(session: Arc<Session>, rate_hz: f32) -> Option<Self> {
+    pub fn new(hosted: Arc<HostedInstance>, rate_hz: f32) -> Option<Self> {
         let (engine_hz, odd_rate) = OddRate::plan(rate_hz)?;
-        session.block.rate_hz.store(rate_hz, Relaxed);
+        hosted.block.rate_hz.store(rate_hz, Relaxed);
         Some(Self {
-            side: session.instance.audio_side(engine_hz),
+            side: hosted.instance.audio_side(engine_hz),
             odd_rate,
-            session,
-            notes: Notes::default(),
+            hosted,
+            notes: NoteTranslator::default(),
             moves: Vec::with_capacity(EVENTS_PER_BLOCK),
             events: Vec::with_capacity(EVENTS_PER_BLOCK),
         })
@@ -51,8 +50,13 @@ impl Audio {
         self.events.clear();
     }
 
-    pub fn process(&mut self, left: &mut [f32], right: &mut [f32], context: &mut impl ProcessContext<Moondust>) {
-        let block = &self.session.block;
+    pub fn process<P: Plugin<SysExMessage = ()>>(
+        &mut self,
+        left: &mut [f32],
+        right: &mut [f32],
+        context: &mut impl ProcessContext<P>,
+    ) {
+        let block = &self.hosted.block;
         let start = block.frames_done.load(Relaxed) as usize;
         let frames_left = (block.frames.load(Relaxed) as usize).saturating_sub(start);
         let frames = left.len().min(frames_left);
@@ -62,11 +66,11 @@ impl Audio {
             self.follow_transport(context.transport());
         }
 
-        let mut output = Output { left: &mut left[..frames], right: &mut right[..frames], done: 0 };
+        let mut output = OutputPart { left: &mut left[..frames], right: &mut right[..frames], done: 0 };
         while let Some(note_event) = context.next_event() {
             let frame = (note_event.timing() as usize).clamp(output.done, frames);
             self.automate_through(start + frame, start, &mut output);
-            if self.events.capacity() - self.events.len() < Notes::MOST_AT_ONCE {
+            if self.events.capacity() - self.events.len() < NoteTranslator::MOST_AT_ONCE {
                 self.render_until(frame, &mut output);
             }
             self.notes
@@ -79,18 +83,18 @@ impl Audio {
             &mut output,
         );
         self.render_until(frames, &mut output);
-        self.session.block.is_idle.store(self.side.is_idle(), Relaxed);
+        self.hosted.block.is_idle.store(self.side.is_idle(), Relaxed);
     }
 
     fn collect_moves(&mut self) {
         let room = self.moves.capacity() - self.moves.len();
-        self.moves.extend(std::iter::from_fn(|| self.session.block.moves.pop()).take(room).enumerate());
+        self.moves.extend(std::iter::from_fn(|| self.hosted.block.moves.pop()).take(room).enumerate());
         // VST3 lists points parameter by parameter. The stable sort would allocate.
         self.moves.sort_unstable_by_key(|&(order, point)| std::cmp::Reverse((point.frame, order)));
     }
 
     /// Applies the points up to `block_frame`, rendering up to each. `start` is where `output` lies in the block.
-    fn automate_through(&mut self, block_frame: usize, start: usize, output: &mut Output) {
+    fn automate_through(&mut self, block_frame: usize, start: usize, output: &mut OutputPart) {
         while let Some((_, point)) = self.moves.pop_if(|(_, point)| point.frame as usize <= block_frame) {
             let frame = (point.frame as usize).saturating_sub(start).min(output.left.len());
             if frame > output.done {
@@ -100,7 +104,7 @@ impl Audio {
         }
     }
 
-    fn render_until(&mut self, frame: usize, output: &mut Output) {
+    fn render_until(&mut self, frame: usize, output: &mut OutputPart) {
         let stretch = std::mem::replace(&mut output.done, frame)..frame;
         let (left, right) = (&mut output.left[stretch.clone()], &mut output.right[stretch]);
         match &mut self.odd_rate {
@@ -110,7 +114,7 @@ impl Audio {
     }
 
     fn follow_transport(&mut self, host: &nice_plug::prelude::Transport) {
-        let known = &self.session.block.tempo_bpm;
+        let known = &self.hosted.block.tempo_bpm;
         let tempo_bpm = host.tempo.filter(|bpm| bpm.is_finite() && *bpm > 0.0).unwrap_or(known.load(Relaxed).into());
         known.store(tempo_bpm as f32, Relaxed);
         // Without a position there is no beat to lock to, and the engine's clocks run free.

@@ -10,21 +10,21 @@ const CHANNELS: usize = 16;
 const KEYS: usize = 128;
 
 #[derive(Clone, Copy)]
-struct Note {
+struct TrackedNote {
     id: VoiceID,
     held: bool,
 }
 
 /// The latest note on each channel and key.
-pub(crate) struct Notes(Box<[Option<Note>]>);
+pub(crate) struct NoteTranslator(Box<[Option<TrackedNote>]>);
 
-impl Default for Notes {
+impl Default for NoteTranslator {
     fn default() -> Self {
         Self(vec![None; CHANNELS * KEYS].into())
     }
 }
 
-impl Notes {
+impl NoteTranslator {
     /// The most events that one wildcard can stand for.
     pub const MOST_AT_ONCE: usize = CHANNELS * KEYS;
 
@@ -68,11 +68,11 @@ impl Notes {
         Some(match event {
             NoteEvent::NoteOn { voice_id, velocity, .. } => {
                 let velocity = within(velocity, 0.0, 1.0)?;
-                *note = Some(Note { id: voice_id, held: true });
+                *note = Some(TrackedNote { id: voice_id, held: true });
                 Event::NoteOn { channel, key, velocity }
             }
             NoteEvent::NoteOff { .. } => {
-                *note = note.map(|note| Note { held: false, ..note });
+                *note = note.map(|note| TrackedNote { held: false, ..note });
                 Event::NoteOff { channel, key }
             }
             NoteEvent::Choke { .. } => {

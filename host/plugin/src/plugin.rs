@@ -1,10 +1,11 @@
 //! Moondust as a nice-plug plugin.
 
-use crate::audio::Audio;
+use crate::audio::BlockProcessor;
+use crate::hosted::{EVENTS_PER_BLOCK, HostedInstance, UiTask};
 use crate::params::Descriptors;
-use crate::session::{EVENTS_PER_BLOCK, Session};
-use crate::window::Opener;
+use crate::window::WindowOpener;
 use moondust_engine::{Param, Section};
+use moondust_instance::threads::contain;
 use nice_plug::prelude::{
     ActivateContext, AsyncExecutor, AudioIOLayout, AuxiliaryBuffers, Buffer, BufferConfig, ClapFeature, ClapPlugin,
     MidiConfig, NonZeroU32, Params, Plugin, ProcessContext, ProcessStatus, RemoteControlsContext,
@@ -29,27 +30,27 @@ const MAIN_KNOBS: [Param; 8] = [
 
 thread_local! {
     /// nice-plug makes its plugin with `Default`, so this is the only way to hand one an argument.
-    static NEXT_SESSION: Cell<Option<Arc<Session>>> = const { Cell::new(None) };
+    static NEXT_INSTANCE: Cell<Option<Arc<HostedInstance>>> = const { Cell::new(None) };
 }
 
 pub(crate) struct Moondust {
-    session: Arc<Session>,
+    hosted: Arc<HostedInstance>,
     descriptors: Arc<Descriptors>,
-    audio: Option<Audio>,
+    audio: Option<BlockProcessor>,
 }
 
 impl Moondust {
-    /// Runs a wrapper's constructor so that its plugin plays `session`.
-    pub fn wrap<W>(session: &Arc<Session>, new_wrapper: impl FnOnce() -> W) -> W {
-        NEXT_SESSION.set(Some(session.clone()));
+    /// Runs a wrapper's constructor so that its plugin plays `hosted`.
+    pub fn wrap<W>(hosted: &Arc<HostedInstance>, new_wrapper: impl FnOnce() -> W) -> W {
+        NEXT_INSTANCE.set(Some(hosted.clone()));
         new_wrapper()
     }
 }
 
 impl Default for Moondust {
     fn default() -> Self {
-        let session = NEXT_SESSION.take().unwrap_or_else(Session::new);
-        Self { descriptors: Arc::new(Descriptors::new(&session.instance)), session, audio: None }
+        let hosted = NEXT_INSTANCE.take().unwrap_or_else(HostedInstance::new);
+        Self { descriptors: Arc::new(Descriptors::new(&hosted.instance)), hosted, audio: None }
     }
 }
 
@@ -64,9 +65,9 @@ impl Plugin for Moondust {
     const MIDI_INPUT: MidiConfig = MidiConfig::MidiCCs;
     const INPUT_EVENT_CAPACITY: usize = EVENTS_PER_BLOCK;
 
-    type Editor = Opener;
+    type Editor = WindowOpener;
     type SysExMessage = ();
-    type BackgroundTask = Box<dyn FnOnce() + Send>;
+    type BackgroundTask = UiTask;
 
     fn setup_logger() -> Option<bool> {
         // Silent unless asked, as nice-plug logs a host's mistakes from the audio thread.
@@ -77,36 +78,36 @@ impl Plugin for Moondust {
     }
 
     fn task_executor(&mut self) -> TaskExecutor<Self> {
-        Box::new(|task| _ = crate::contain(task))
+        Box::new(|task| _ = contain(task))
     }
 
     fn params(&self) -> Arc<dyn Params> {
         self.descriptors.clone()
     }
 
-    fn editor(&mut self, executor: AsyncExecutor<Self>) -> Option<Opener> {
-        self.session.executor.get_or_init(|| executor);
-        Some(Opener(self.session.clone()))
+    fn editor(&mut self, executor: AsyncExecutor<Self>) -> Option<WindowOpener> {
+        self.hosted.post_to_ui.get_or_init(|| Box::new(move |task| executor.execute_gui(task)));
+        Some(WindowOpener(self.hosted.clone()))
     }
 
     fn activate(&mut self, _: &AudioIOLayout, config: &BufferConfig, _: &mut impl ActivateContext<Self>) -> bool {
         self.deactivate();
-        self.audio = crate::contain(|| Audio::new(self.session.clone(), config.sample_rate)).flatten();
+        self.audio = contain(|| BlockProcessor::new(self.hosted.clone(), config.sample_rate)).flatten();
         if self.audio.is_none() {
             tracing::error!("Moondust cannot play at {} Hz", config.sample_rate);
         }
-        self.session.block.is_active.store(self.audio.is_some(), SeqCst);
+        self.hosted.block.is_active.store(self.audio.is_some(), SeqCst);
         self.audio.is_some()
     }
 
     fn deactivate(&mut self) {
-        self.session.block.is_active.store(false, SeqCst);
+        self.hosted.block.is_active.store(false, SeqCst);
         self.audio = None;
     }
 
     fn reset(&mut self) {
         if let Some(audio) = &mut self.audio {
-            crate::contain(|| audio.reset());
+            contain(|| audio.reset());
         }
     }
 
@@ -117,7 +118,7 @@ impl Plugin for Moondust {
         context: &mut impl ProcessContext<Self>,
     ) -> ProcessStatus {
         if let (Some(audio), [left, right]) = (&mut self.audio, buffer.as_slice())
-            && crate::contain(|| audio.process(left, right, context)).is_none()
+            && contain(|| audio.process(left, right, context)).is_none()
         {
             left.fill(0.0);
             right.fill(0.0);

@@ -1,43 +1,17 @@
 //! Hot reload: following the loaded preset's file, and publishing the live sound to ours.
 
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::Path;
 
 use moondust_engine::Param;
 use moondust_presets::{Preset, Watcher, write_atomically};
 
+use crate::chores::Chore;
+use crate::control_state::Subsystem;
+use crate::followed_file::stamp_of;
 use crate::instance::Instance;
-use crate::session::Part;
 use crate::status::{PresetSource, Role};
 use crate::step::Author;
 use crate::threads::lock;
-use crate::worker::Chore;
-
-#[derive(Default)]
-pub(crate) struct Following {
-    started: bool,
-    /// Only says when to look. The file is read here, in turn with our own saves, so an old read never wins.
-    watcher: Option<Watcher>,
-    path: Option<PathBuf>,
-    /// The loaded preset as last read or written.
-    known: Option<Preset>,
-    stamp: Option<(SystemTime, u64)>,
-}
-
-impl Following {
-    fn aim_watcher(&self) {
-        match (&self.watcher, &self.path) {
-            (Some(watcher), Some(path)) => watcher.watch(path),
-            (Some(watcher), None) => watcher.unfollow(),
-            (None, _) => {}
-        }
-    }
-}
-
-fn stamp_of(path: &Path) -> Option<(SystemTime, u64)> {
-    let about = path.metadata().ok()?;
-    Some((about.modified().ok()?, about.len()))
-}
 
 impl Instance {
     /// Says whether this is the first time.
@@ -47,7 +21,7 @@ impl Instance {
             return false;
         }
         let link = self.0.link.clone();
-        following.watcher = Some(Watcher::new(move |_| link.bell.ring(Chore::FollowFile)));
+        following.watcher = Some(Watcher::new(move |_| link.chores.request(Chore::FollowFile)));
         following.aim_watcher();
         true
     }
@@ -62,7 +36,7 @@ impl Instance {
         (following.path, following.known, following.stamp) = (path.map(Path::to_owned), known, None);
         following.aim_watcher();
         drop(following);
-        self.report(Part::PresetFile, None);
+        self.report(Subsystem::PresetFile, None);
     }
 
     pub(crate) fn known_preset(&self) -> Option<Preset> {
@@ -79,7 +53,7 @@ impl Instance {
     }
 
     pub(crate) fn follow_file(&self) {
-        let _turn = self.take_turn();
+        let _disk = self.lock_disk();
         let Some(path) = lock(&self.0.following).path.clone() else { return };
         let stamp = stamp_of(&path);
         let read = Preset::read(&path);
@@ -88,7 +62,7 @@ impl Instance {
             self.take_file(preset, &[]);
         }
         lock(&self.0.following).stamp = stamp;
-        self.report(Part::PresetFile, problem);
+        self.report(Subsystem::PresetFile, problem);
     }
 
     /// Our own save is no news, but what it found in the file may be.
@@ -107,12 +81,12 @@ impl Instance {
             return;
         }
         let moved = earlier.map(|earlier| preset.values_to_follow(&earlier)).unwrap_or_default();
-        self.change(|session| {
-            session.preset.warnings = preset.warnings();
-            session.stored_patch = preset.patch;
-            if !session.options.refuse_outside_edits {
-                let changes = session.set(moved.into_iter().filter(|(param, _)| !but_for.contains(param)));
-                session.record_edit(Author::File, "", changes);
+        self.change(|control| {
+            control.preset.warnings = preset.warnings();
+            control.stored_patch = preset.patch;
+            if !control.options.refuse_outside_edits {
+                let changes = control.set(moved.into_iter().filter(|(param, _)| !but_for.contains(param)));
+                control.record_edit(Author::File, "", changes);
             }
         });
     }
@@ -122,12 +96,15 @@ impl Instance {
         if self.0.role == Role::Track {
             return;
         }
-        let loaded = self.session().preset.clone();
+        let loaded = self.control().preset.clone();
         let name = if matches!(loaded.source, PresetSource::File(_)) { &loaded.name } else { "Init" };
         let xml = Preset::new(self.patch()).to_xml(name);
         // If this fails, so does the write, which names the cause.
         let _ = std::fs::create_dir_all(self.folders().data());
         let failure = write_atomically(&self.folders().current_sound_file(), xml.as_bytes()).err();
-        self.report(Part::Publishing, failure.map(|error| format!("the live sound is not being published: {error}")));
+        self.report(
+            Subsystem::Publishing,
+            failure.map(|error| format!("the live sound is not being published: {error}")),
+        );
     }
 }

@@ -27,8 +27,8 @@ impl Gesture {
     /// Moves values at once, taking hold of any that are not held yet.
     pub fn set(&mut self, values: &[(Param, f32)]) {
         values.iter().for_each(|&(param, _)| self.hold(param));
-        let changes = self.instance.change(|session| {
-            session.admit(&Author::Editor).map(|()| session.set(values.iter().copied())).unwrap_or_default()
+        let changes = self.instance.change(|control| {
+            control.admit(&Author::Editor).map(|()| control.set(values.iter().copied())).unwrap_or_default()
         });
         changes.into_iter().for_each(|change| change.merge_into(&mut self.changes));
     }
@@ -44,7 +44,7 @@ impl Gesture {
 impl Drop for Gesture {
     fn drop(&mut self) {
         let changes = std::mem::take(&mut self.changes);
-        self.instance.change(|session| session.record_edit(Author::Editor, "", changes));
+        self.instance.change(|control| control.record_edit(Author::Editor, "", changes));
         self.held.iter().for_each(|&param| self.instance.tell(Notice::GestureEnded(param)));
     }
 }

@@ -7,31 +7,31 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use moondust_engine::{Param, Patch};
 use moondust_presets::Folders;
 
-use crate::audio::{Feeds, Link};
-use crate::following::Following;
+use crate::audio::{AudioLink, AudioQueues};
+use crate::chores::Chore;
+use crate::control_state::{ControlState, Subsystem};
+use crate::followed_file::FollowedFile;
 use crate::notices::{Listeners, Notice, Subscription};
-use crate::session::{Part, Session};
-use crate::setup::{Keeper, Setup};
-use crate::status::{LoadedPreset, Options, PresetSource, Role, Sound, Status};
+use crate::setup::{Setup, SongWriter};
+use crate::status::{LiveSound, LoadedPreset, Options, PresetSource, Role, Status};
 use crate::threads::lock;
-use crate::worker::Chore;
 
 /// One live synth, for any thread but the audio thread. Clones are the same instance.
 #[derive(Clone)]
-pub struct Instance(pub(crate) Arc<Shared>);
+pub struct Instance(pub(crate) Arc<InstanceParts>);
 
-pub(crate) struct Shared {
+pub(crate) struct InstanceParts {
     pub id: String,
     pub role: Role,
     pub folders: Folders,
-    pub keeper: Option<Arc<dyn Keeper>>,
-    pub link: Arc<Link>,
-    pub feeds: Mutex<Feeds>,
-    pub following: Mutex<Following>,
-    session: Mutex<Session>,
+    pub song_writer: Option<Arc<dyn SongWriter>>,
+    pub link: Arc<AudioLink>,
+    pub queues: Arc<Mutex<AudioQueues>>,
+    pub following: Mutex<FollowedFile>,
+    control: Mutex<ControlState>,
     /// Held across a call that uses the disk, so that files change in the order that the sound did.
-    /// Taken before `session`, which stays free for the editor and the host meanwhile.
-    turn: Mutex<()>,
+    /// Taken before `control`, which stays free for the editor and the host meanwhile.
+    disk: Mutex<()>,
     listeners: Listeners,
     revision: AtomicU64,
 }
@@ -40,25 +40,25 @@ impl Instance {
     /// Touches no file and starts no thread; [`start`](Self::start) does that.
     pub fn new(setup: Setup) -> Self {
         let Setup { folders, role, patch, song } = setup;
-        let (preset_name, keeper) = song.unzip();
+        let (preset_name, song_writer) = song.unzip();
         let song_preset = |name| LoadedPreset { name, source: PresetSource::Song, warnings: Vec::new() };
-        let session = Session {
+        let control = ControlState {
             patch: patch.clone(),
             stored_patch: patch.clone(),
             preset: preset_name.map(song_preset).unwrap_or_default(),
             host: program_name(),
-            ..Session::default()
+            ..ControlState::default()
         };
-        Self(Arc::new(Shared {
+        Self(Arc::new(InstanceParts {
             id: random_id(),
             role,
             folders,
-            keeper,
-            link: Arc::new(Link::new(&patch)),
-            feeds: Mutex::default(),
+            song_writer,
+            link: Arc::new(AudioLink::new(&patch)),
+            queues: Arc::default(),
             following: Mutex::default(),
-            session: Mutex::new(session),
-            turn: Mutex::default(),
+            control: Mutex::new(control),
+            disk: Mutex::default(),
             listeners: Listeners::default(),
             revision: AtomicU64::new(0),
         }))
@@ -96,54 +96,54 @@ impl Instance {
         self.sound().status
     }
 
-    pub fn sound(&self) -> Sound {
+    pub fn sound(&self) -> LiveSound {
         let link = &self.0.link;
-        self.caught_up(|session| {
+        self.caught_up(|control| {
             let status = Status {
                 id: self.0.id.clone(),
                 role: self.0.role,
-                options: session.options.clone(),
-                host: session.host.clone(),
-                track: session.track.clone(),
-                preset: session.preset.clone(),
-                unsaved: session.patch != session.stored_patch,
+                options: control.options.clone(),
+                host: control.host.clone(),
+                track: control.track.clone(),
+                preset: control.preset.clone(),
+                unsaved: control.patch != control.stored_patch,
                 last_played: link.last_played(),
-                last_touched: session.last_touched,
+                last_touched: control.last_touched,
                 running: link.is_running(),
                 tempo_bpm: link.tempo_bpm(),
-                point: session.journal.point(),
-                problems: session.problems.values().cloned().collect(),
+                point: control.journal.point(),
+                problems: control.problems.values().cloned().collect(),
             };
-            Sound { patch: session.patch.clone(), status }
+            LiveSound { patch: control.patch.clone(), status }
         })
     }
 
     pub fn options(&self) -> Options {
-        self.session().options.clone()
+        self.control().options.clone()
     }
 
     pub fn set_options(&self, options: Options) {
         self.0.link.always_mpe.store(options.always_mpe, Ordering::Relaxed);
-        self.change(|session| session.options = options);
+        self.change(|control| control.options = options);
         self.tell(Notice::State);
     }
 
     /// Whatever the editor wants kept with the saved state. Empty at first.
     pub fn editor_settings(&self) -> String {
-        self.session().editor_settings.clone()
+        self.control().editor_settings.clone()
     }
 
     pub fn set_editor_settings(&self, settings: String) {
-        self.session().editor_settings = settings;
+        self.control().editor_settings = settings;
     }
 
     /// Names the program that the instance runs in. Until then it is the executable's name.
     pub fn set_host(&self, host: &str) {
-        self.change(|session| session.host = host.into());
+        self.change(|control| control.host = host.into());
     }
 
     pub fn set_track(&self, track: Option<&str>) {
-        self.change(|session| session.track = track.filter(|name| !name.is_empty()).map(Into::into));
+        self.change(|control| control.track = track.filter(|name| !name.is_empty()).map(Into::into));
     }
 
     /// Calls `listener` on whichever thread made the change. It may read the instance, but must not edit it or wait.
@@ -156,31 +156,31 @@ impl Instance {
         self.0.listeners.tell(notice);
     }
 
-    pub(crate) fn session(&self) -> MutexGuard<'_, Session> {
-        lock(&self.0.session)
+    pub(crate) fn control(&self) -> MutexGuard<'_, ControlState> {
+        lock(&self.0.control)
     }
 
-    pub(crate) fn take_turn(&self) -> MutexGuard<'_, ()> {
-        lock(&self.0.turn)
+    pub(crate) fn lock_disk(&self) -> MutexGuard<'_, ()> {
+        lock(&self.0.disk)
     }
 
-    /// Runs `job` on a session that knows the host's latest moves, then sends what it set to the audio thread as one
-    /// batch and tells the listeners.
-    pub(crate) fn caught_up<R>(&self, job: impl FnOnce(&mut Session) -> R) -> R {
+    /// Runs `job` once the control state knows the host's latest moves, then sends what it set to the audio thread as
+    /// one batch and tells the listeners.
+    pub(crate) fn caught_up<R>(&self, job: impl FnOnce(&mut ControlState) -> R) -> R {
         let link = &self.0.link;
-        let mut session = self.session();
-        let host_moved = session.catch_up(link);
-        let result = job(&mut session);
-        let values = std::mem::take(&mut session.unwritten);
+        let mut control = self.control();
+        let host_moved = control.catch_up(link);
+        let result = job(&mut control);
+        let values = std::mem::take(&mut control.unwritten);
         if !values.is_empty() {
             link.store.write(&values);
         }
-        let mut moved = std::mem::take(&mut session.unreported);
-        let by_controller = std::mem::take(&mut session.unreported_by_controller);
-        drop(session);
+        let mut moved = std::mem::take(&mut control.unreported);
+        let by_controller = std::mem::take(&mut control.unreported_by_controller);
+        drop(control);
 
         if host_moved || !values.is_empty() {
-            link.bell.ring(Chore::Publish);
+            link.chores.request(Chore::Publish);
         }
         if host_moved {
             self.tell(Notice::Redraw);
@@ -197,17 +197,17 @@ impl Instance {
     }
 
     /// As [`caught_up`](Self::caught_up), for a job that changes what a window shows.
-    pub(crate) fn change<R>(&self, job: impl FnOnce(&mut Session) -> R) -> R {
+    pub(crate) fn change<R>(&self, job: impl FnOnce(&mut ControlState) -> R) -> R {
         let result = self.caught_up(job);
         self.tell(Notice::Redraw);
         result
     }
 
-    /// Records that a part has failed, or that it works again.
-    pub(crate) fn report(&self, part: Part, problem: Option<String>) {
+    /// Records that a subsystem has failed, or that it works again.
+    pub(crate) fn report(&self, subsystem: Subsystem, problem: Option<String>) {
         let earlier = match problem.clone() {
-            Some(problem) => self.session().problems.insert(part, problem),
-            None => self.session().problems.remove(&part),
+            Some(problem) => self.control().problems.insert(subsystem, problem),
+            None => self.control().problems.remove(&subsystem),
         };
         if earlier != problem {
             problem.inspect(|problem| tracing::info!("{problem}"));
@@ -237,8 +237,8 @@ mod tests {
         let mut audio = instance.audio_side(48_000.0);
         instance.send(Event::NoteOn { channel: 0, key: 60, velocity: 1.0 });
         instance.learn(Some(Param::FilterCutoff));
-        let Shared { feeds, following, link, .. } = &*instance.0;
-        let _held = (instance.take_turn(), instance.session(), lock(feeds), lock(following));
+        let InstanceParts { queues, following, link, .. } = &*instance.0;
+        let _held = (instance.lock_disk(), instance.control(), lock(queues), lock(following));
         link.store.update(|_| {
             let block = std::thread::spawn(move || {
                 audio.automate(Param::FilterResonance, 0.5);

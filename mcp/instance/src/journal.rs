@@ -3,55 +3,49 @@
 use std::collections::VecDeque;
 use std::time::{Duration, SystemTime};
 
-use crate::status::LoadedPreset;
 use crate::step::{Action, Author, Change, Changes, Step};
-use crate::storing::Stored;
 
 const FEED_LENGTH: usize = 500;
 const UNDO_DEPTH: usize = 200;
 /// Host or controller moves closer together than this read as one.
 const RUN_GAP: Duration = Duration::from_secs(2);
 
-/// A step, with all that is needed to take it back.
-#[derive(Clone)]
-pub(crate) struct Record {
+/// A step that can be undone.
+#[derive(Clone, Debug)]
+pub struct JournalEntry<T> {
     pub step: Step,
-    /// What it changed in a preset's file or a song, which need not be what it changed in the live sound.
-    pub stored: Option<Stored>,
-    /// The presets loaded before and after it, if it loaded one.
-    pub presets: Option<(LoadedPreset, LoadedPreset)>,
-    /// The earlier step that it took back out of turn.
-    pub reverts: Option<u64>,
+    /// Whatever the journal's owner needs, besides the step's values, to take it back.
+    pub extra: T,
+    /// The earlier step that this one took back out of turn.
+    reverts: Option<u64>,
 }
 
-impl Record {
-    pub fn of(step: Step) -> Self {
-        Self { step, stored: None, presets: None, reverts: None }
-    }
-
-    pub fn reversed(&self) -> Self {
-        Self {
-            step: Step { changes: self.step.changes.iter().map(Change::reversed).collect(), ..self.step.clone() },
-            stored: self.stored.as_ref().map(Stored::reversed),
-            presets: self.presets.clone().map(|(before, after)| (after, before)),
-            reverts: self.reverts,
-        }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Journal {
+/// The latest steps made to a sound, and which of them are next to be undone and redone. It only keeps the record:
+/// its owner moves the values.
+pub struct Journal<T> {
     feed: VecDeque<Step>,
-    done: VecDeque<Record>,
-    undone: Vec<Record>,
+    done: VecDeque<JournalEntry<T>>,
+    undone: Vec<JournalEntry<T>>,
     last_id: u64,
     /// Steps up to this one have been reported, or are followed by an edit, so later moves are not merged into them.
     sealed_id: u64,
 }
 
-impl Journal {
+impl<T> Default for Journal<T> {
+    fn default() -> Self {
+        Self { feed: VecDeque::new(), done: VecDeque::new(), undone: Vec::new(), last_id: 0, sealed_id: 0 }
+    }
+}
+
+impl<T: Clone> Journal<T> {
+    /// Adds a step, which is then the next to be undone. Nothing is left to redo.
+    pub fn record(&mut self, author: Author, action: Action, note: &str, changes: Vec<Change>, extra: T) -> Step {
+        let step = self.list(author, action, note, changes);
+        self.remember(step, extra, None)
+    }
+
     /// Adds a step to the feed only.
-    pub fn list(&mut self, author: Author, action: Action, note: &str, changes: Vec<Change>) -> Step {
+    pub(crate) fn list(&mut self, author: Author, action: Action, note: &str, changes: Vec<Change>) -> Step {
         let step = self.append(author, action, note, changes);
         self.seal();
         step
@@ -69,7 +63,7 @@ impl Journal {
     }
 
     /// Lists moves that came through the audio thread. Automation would otherwise flood the feed.
-    pub fn list_moves(&mut self, author: Author, changes: Vec<Change>) {
+    pub(crate) fn list_moves(&mut self, author: Author, changes: Vec<Change>) {
         let now = SystemTime::now();
         let unsealed_runs = self.feed.iter_mut().rev().take_while(|step| step.id > self.sealed_id);
         let mut recent = unsealed_runs.filter(|step| now.duration_since(step.time).is_ok_and(|gap| gap < RUN_GAP));
@@ -82,8 +76,9 @@ impl Journal {
         }
     }
 
-    /// Makes a listed step the next to be undone.
-    pub fn remember(&mut self, mut record: Record) -> Step {
+    /// Makes a listed step the next to be undone. `reverts` is the earlier step that it took back out of turn.
+    pub(crate) fn remember(&mut self, step: Step, extra: T, reverts: Option<u64>) -> Step {
+        let mut entry = JournalEntry { step, extra, reverts };
         for abandoned in std::mem::take(&mut self.undone) {
             self.flag(abandoned.step.id, true, false);
         }
@@ -92,71 +87,67 @@ impl Journal {
         {
             self.amend(oldest.step.id, |step| step.can_undo = false);
         }
-        self.flag_record(&mut record, false);
-        self.done.push_back(record.clone());
-        record.step
+        self.flag_entry(&mut entry, false);
+        self.done.push_back(entry.clone());
+        entry.step
     }
 
-    /// Notes what a step went on to store, once the file is written.
-    pub fn attach_stored(&mut self, id: u64, stored: Stored) {
-        if let Some(record) = self.done.iter_mut().rev().find(|record| record.step.id == id) {
-            record.stored = Some(stored);
-        }
+    pub(crate) fn extra_mut(&mut self, id: u64) -> Option<&mut T> {
+        self.done.iter_mut().rev().find(|entry| entry.step.id == id).map(|entry| &mut entry.extra)
     }
 
-    pub fn undo(&mut self) -> Option<Record> {
-        let mut record = self.done.pop_back()?;
-        self.flag_record(&mut record, true);
-        self.undone.push(record.clone());
-        Some(record)
+    /// Marks the last step as undone, and gives it.
+    pub fn undo(&mut self) -> Option<JournalEntry<T>> {
+        let mut entry = self.done.pop_back()?;
+        self.flag_entry(&mut entry, true);
+        self.undone.push(entry.clone());
+        Some(entry)
     }
 
-    pub fn redo(&mut self) -> Option<Record> {
-        let mut record = self.undone.pop()?;
-        self.flag_record(&mut record, false);
-        self.done.push_back(record.clone());
-        Some(record)
+    /// Marks the last undone step as done again, and gives it.
+    pub fn redo(&mut self) -> Option<JournalEntry<T>> {
+        let mut entry = self.undone.pop()?;
+        self.flag_entry(&mut entry, false);
+        self.done.push_back(entry.clone());
+        Some(entry)
     }
 
-    pub fn next_undo(&self) -> Option<&Step> {
-        self.done.back().map(|record| &record.step)
+    pub fn next_undo(&self) -> Option<&JournalEntry<T>> {
+        self.done.back()
     }
 
-    pub fn next_redo(&self) -> Option<&Step> {
-        self.undone.last().map(|record| &record.step)
+    pub fn next_redo(&self) -> Option<&JournalEntry<T>> {
+        self.undone.last()
     }
 
-    pub fn undoable(&self, id: u64) -> Option<&Record> {
-        self.done.iter().find(|record| record.step.id == id && record.step.can_undo)
+    pub(crate) fn undoable(&self, id: u64) -> Option<&JournalEntry<T>> {
+        self.done.iter().find(|entry| entry.step.id == id && entry.step.can_undo)
     }
 
-    pub fn presets_mut(&mut self) -> impl Iterator<Item = &mut LoadedPreset> {
-        self.done.iter_mut().chain(&mut self.undone).flat_map(|record| {
-            let loaded = record.presets.iter_mut().flat_map(|(before, after)| [before, after]);
-            loaded.chain(record.stored.iter_mut().map(|stored| &mut stored.preset))
-        })
+    pub(crate) fn extras_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.done.iter_mut().chain(&mut self.undone).map(|entry| &mut entry.extra)
     }
 
     /// The steps no longer describe the sound, as when the host restores its state.
-    pub fn forget_undo(&mut self) {
+    pub(crate) fn forget_undo(&mut self) {
         self.done.clear();
         self.undone.clear();
         self.feed.iter_mut().for_each(|step| step.can_undo = false);
     }
 
-    pub fn latest(&self, count: usize) -> Vec<Step> {
+    pub(crate) fn latest(&self, count: usize) -> Vec<Step> {
         self.feed.iter().skip(self.feed.len().saturating_sub(count)).cloned().collect()
     }
 
-    pub fn point(&self) -> u64 {
+    pub(crate) fn point(&self) -> u64 {
         self.last_id
     }
 
-    pub fn seal(&mut self) {
+    pub(crate) fn seal(&mut self) {
         self.sealed_id = self.last_id;
     }
 
-    pub fn since(&mut self, point: u64) -> Changes {
+    pub(crate) fn since(&mut self, point: u64) -> Changes {
         self.seal();
         Changes {
             steps: self.feed.iter().filter(|step| step.id > point && !step.changes.is_empty()).cloned().collect(),
@@ -165,10 +156,10 @@ impl Journal {
         }
     }
 
-    fn flag_record(&mut self, record: &mut Record, undone: bool) {
-        (record.step.undone, record.step.can_undo) = (undone, !undone);
-        self.flag(record.step.id, undone, !undone);
-        if let Some(reverted) = record.reverts {
+    fn flag_entry(&mut self, entry: &mut JournalEntry<T>, undone: bool) {
+        (entry.step.undone, entry.step.can_undo) = (undone, !undone);
+        self.flag(entry.step.id, undone, !undone);
+        if let Some(reverted) = entry.reverts {
             self.flag(reverted, !undone, undone);
         }
     }
@@ -178,7 +169,7 @@ impl Journal {
     }
 
     fn amend(&mut self, id: u64, change: impl FnMut(&mut Step)) {
-        let recorded = self.done.iter_mut().map(|record| &mut record.step);
+        let recorded = self.done.iter_mut().map(|entry| &mut entry.step);
         self.feed.iter_mut().chain(recorded).filter(|step| step.id == id).for_each(change);
     }
 }

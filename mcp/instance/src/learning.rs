@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 use moondust_engine::Param;
 use moondust_presets::Settings;
 
+use crate::chores::Chore;
+use crate::control_state::Subsystem;
 use crate::instance::Instance;
 use crate::notices::Notice;
-use crate::session::Part;
-use crate::worker::Chore;
 
 const SETTINGS_KEY: &str = "midiLearn";
 
@@ -36,7 +36,7 @@ impl Instance {
 
     pub fn forget_controller(&self, param: Param) {
         self.0.link.controllers.forget(param);
-        self.0.link.bell.ring(Chore::RememberControllers);
+        self.0.link.chores.request(Chore::RememberControllers);
         self.tell(Notice::State);
     }
 
@@ -47,11 +47,11 @@ impl Instance {
     pub(crate) fn bind(&self, bindings: &Bindings) {
         let known = bindings.iter().filter_map(|(id, &number)| Some((number, Param::from_id(id)?)));
         self.0.link.controllers.replace_bindings(&known.collect::<Vec<_>>());
-        self.session().has_own_bindings = true;
+        self.control().has_own_bindings = true;
     }
 
     pub(crate) fn recall_controllers(&self) {
-        if !self.session().has_own_bindings {
+        if !self.control().has_own_bindings {
             self.bind(&Settings::new(self.folders()).get(SETTINGS_KEY).ok().flatten().unwrap_or_default());
         }
     }
@@ -60,7 +60,7 @@ impl Instance {
         self.tell(Notice::State);
         let failure = Settings::new(self.folders()).set(SETTINGS_KEY, &self.bindings()).err();
         self.report(
-            Part::Settings,
+            Subsystem::Settings,
             failure.map(|error| format!("new instances will not know this controller: {error}")),
         );
     }

@@ -8,37 +8,46 @@
 
 mod audio;
 mod by_id;
+mod chores;
 mod client;
+mod compat;
+mod control_state;
 mod editing;
 mod error;
+mod followed_file;
 mod following;
 mod gesture;
 mod instance;
 mod journal;
 mod learning;
 mod loading;
+mod newer_state;
 mod notices;
 mod output;
-mod session;
+mod playing;
 mod setup;
+mod side_effects;
 mod socket;
 mod state;
 mod status;
 mod step;
+mod stored_change;
 mod storing;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod threads;
 mod worker;
 
-pub use audio::{AudioSide, Audition, AuditionNote, Meters, Tap, TapWriter};
+pub use audio::{AudioSide, AuditionNote, LiveAudition, Meters, Tap, TapWriter};
 pub use client::{Connection, Directory, Found};
+pub use compat::*;
 pub use error::Error;
 pub use gesture::Gesture;
 pub use instance::Instance;
+pub use journal::{Journal, JournalEntry};
 pub use notices::{Notice, Subscription};
-pub use output::{AudioOutput, MakeSource, OutputStatus, Playback, SilentOutput, Source};
-pub use setup::{Keeper, Setup};
-pub use status::{LoadedPreset, Options, PresetSource, Role, Sound, Status};
+pub use output::{AudioOutput, AudioSource, MakeSource, OutputStatus, Playback, SilentOutput};
+pub use setup::{Setup, SongWriter};
+pub use status::{LiveSound, LoadedPreset, Options, PresetSource, Role, Status};
 pub use step::{Action, Applied, Author, Change, Changes, Edit, Saving, Step};
-pub use worker::Running;
+pub use worker::InstanceThreads;

@@ -3,14 +3,14 @@
 use moondust_engine::{Param, Patch};
 use moondust_presets::{Entry, Library, Origin, Preset};
 
+use crate::chores::Chore;
 use crate::error::{Result, refused};
 use crate::instance::Instance;
-use crate::journal::Record;
 use crate::notices::Notice;
+use crate::side_effects::SideEffects;
 use crate::status::{LoadedPreset, PresetSource};
 use crate::step::{Action, Applied, Author, Edit, Saving};
-use crate::storing::Stored;
-use crate::worker::Chore;
+use crate::stored_change::StoredChange;
 
 impl LoadedPreset {
     pub(crate) fn of(entry: Entry, preset: &Preset) -> Self {
@@ -41,24 +41,24 @@ impl Instance {
 
     /// The same for a preset that has been found already, or a file outside the library.
     pub fn load_entry(&self, entry: Entry, author: Author) -> Result<Applied> {
-        if self.0.keeper.is_some() {
+        if self.0.song_writer.is_some() {
             let edit = Edit::between(author, &self.patch(), &entry.read().map_err(refused)?.patch);
             return self.apply(edit.with_note(format!("The sound of {}", entry.name)).with_save(true));
         }
-        let _turn = self.take_turn();
+        let _disk = self.lock_disk();
         let preset = entry.read().map_err(refused)?;
         let loaded = LoadedPreset::of(entry, &preset);
-        let applied = self.change(|session| {
-            session.admit(&author)?;
-            let before = session.patch.clone();
-            let changes = session.set_all(&preset.patch);
-            let earlier = std::mem::replace(&mut session.preset, loaded.clone());
-            session.stored_patch = preset.patch.clone();
+        let applied = self.change(|control| {
+            control.admit(&author)?;
+            let before = control.patch.clone();
+            let changes = control.set_all(&preset.patch);
+            let earlier = std::mem::replace(&mut control.preset, loaded.clone());
+            control.stored_patch = preset.patch.clone();
             let step = (!changes.is_empty() || earlier != loaded).then(|| {
-                let step = session.journal.list(author, Action::Load, &loaded.name, changes);
-                session.journal.remember(Record { presets: Some((earlier, loaded.clone())), ..Record::of(step) })
+                let effects = SideEffects { presets: Some((earlier, loaded.clone())), ..SideEffects::default() };
+                control.journal.record(author, Action::Load, &loaded.name, changes, effects)
             });
-            Ok(session.applied(before, step))
+            Ok(control.applied(before, step))
         })?;
         self.link_preset(loaded, Some(preset));
         self.tell(Notice::State);
@@ -68,9 +68,9 @@ impl Instance {
     /// Saves the whole live sound to the loaded preset, or under a name, which is then the one loaded.
     /// Another preset of that name is replaced only if `overwrite` says so, and stays in its history.
     pub fn save(&self, name: Option<&str>, overwrite: bool, author: Author, note: &str) -> Result<Applied> {
-        let _turn = self.take_turn();
+        let _disk = self.lock_disk();
         let mut applied =
-            self.caught_up(|session| session.admit(&author).map(|()| session.applied(session.patch.clone(), None)))?;
+            self.caught_up(|control| control.admit(&author).map(|()| control.applied(control.patch.clone(), None)))?;
         let library = Library::open(self.folders());
         let existing = name.and_then(|name| library.find(name).ok()).filter(|entry| entry.path().is_some());
         let target = match (name, existing) {
@@ -85,11 +85,11 @@ impl Instance {
             }
         };
         applied.saving = self.save_differences(&target, &applied, &author, note)?;
-        if self.0.keeper.is_none() && target.source != applied.preset.source {
-            self.session().preset = target;
+        if self.0.song_writer.is_none() && target.source != applied.preset.source {
+            self.control().preset = target;
             self.adopt_preset();
         }
-        applied.preset = self.session().preset.clone();
+        applied.preset = self.control().preset.clone();
         Ok(applied)
     }
 
@@ -103,10 +103,10 @@ impl Instance {
             }
             renamed
         };
-        let _turn = self.take_turn();
-        let was_loaded = self.change(|session| {
-            session.journal.presets_mut().for_each(|preset| _ = rename(preset));
-            rename(&mut session.preset)
+        let _disk = self.lock_disk();
+        let was_loaded = self.change(|control| {
+            control.journal.extras_mut().flat_map(SideEffects::presets_mut).for_each(|preset| _ = rename(preset));
+            rename(&mut control.preset)
         });
         if was_loaded {
             self.adopt_preset();
@@ -115,7 +115,7 @@ impl Instance {
 
     /// Tells a song's track what the song now holds for it. The live values are the player's to move, on the bar.
     pub fn set_song_sound(&self, preset_name: &str, stored: Patch) {
-        self.change(|session| (session.preset.name, session.stored_patch) = (preset_name.into(), stored));
+        self.change(|control| (control.preset.name, control.stored_patch) = (preset_name.into(), stored));
     }
 
     /// Follows a preset that has just become the loaded one, and tells the host that there is something to save.
@@ -126,7 +126,7 @@ impl Instance {
 
     /// Takes the loaded preset's file as it is now for the one to follow, without moving the sound.
     pub(crate) fn relink_preset(&self) {
-        let loaded = self.session().preset.clone();
+        let loaded = self.control().preset.clone();
         let Some(entry) = loaded.entry() else { return };
         // A project may have come from a computer that keeps its presets elsewhere.
         let moved = entry
@@ -141,14 +141,14 @@ impl Instance {
     }
 
     fn link_preset(&self, loaded: LoadedPreset, content: Option<Preset>) {
-        let mut session = self.session();
-        session.preset = loaded.clone();
+        let mut control = self.control();
+        control.preset = loaded.clone();
         if let Some(content) = &content {
-            session.stored_patch = content.patch.clone();
+            control.stored_patch = content.patch.clone();
         }
-        drop(session);
+        drop(control);
         self.follow(loaded.path(), content);
-        self.0.link.bell.ring(Chore::Publish);
+        self.0.link.chores.request(Chore::Publish);
         self.tell(Notice::Redraw);
     }
 
@@ -156,10 +156,10 @@ impl Instance {
     fn save_differences(&self, target: &LoadedPreset, live: &Applied, author: &Author, note: &str) -> Result<Saving> {
         let stored = match target.entry() {
             Some(entry) => entry.read().map_err(refused)?.patch,
-            None => self.session().stored_patch.clone(),
+            None => self.control().stored_patch.clone(),
         };
         let params: Vec<Param> = stored.differences(&live.after).collect();
-        match self.store(&Stored::wanted(target, &live.after, params), author, note).0 {
+        match self.store(&StoredChange::wanted(target, &live.after, params), author, note).0 {
             Saving::NoFile => {
                 Err(refused(format!("{:?} is built in and cannot be changed; give the sound a name", target.name)))
             }

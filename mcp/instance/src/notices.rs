@@ -25,19 +25,19 @@ pub enum Notice<'a> {
     Redraw,
 }
 
-type Listener = dyn Fn(Notice<'_>) + Send + Sync;
+type NoticeListener = dyn Fn(Notice<'_>) + Send + Sync;
 
 /// Notices arrive for as long as this is kept.
 #[must_use = "dropping it ends the notices"]
 pub struct Subscription {
-    _listener: Arc<Listener>,
+    _listener: Arc<NoticeListener>,
 }
 
 #[derive(Default)]
-pub(crate) struct Listeners(Mutex<Vec<Weak<Listener>>>);
+pub(crate) struct Listeners(Mutex<Vec<Weak<NoticeListener>>>);
 
 impl Listeners {
-    pub fn add(&self, listener: Arc<Listener>) -> Subscription {
+    pub fn add(&self, listener: Arc<NoticeListener>) -> Subscription {
         let mut listeners = lock(&self.0);
         listeners.retain(|earlier| earlier.strong_count() > 0);
         listeners.push(Arc::downgrade(&listener));

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use crate::threads::OwnedThread;
 
 /// Something that a device pulls audio from.
-pub trait Source: Send {
+pub trait AudioSource: Send {
     /// Overwrites a block of any length, on the audio thread.
     fn render(&mut self, left: &mut [f32], right: &mut [f32]);
 }
 
 /// Makes a source for a sample rate in Hz. It is called again, off the audio thread, whenever the rate changes.
-pub type MakeSource = Box<dyn FnMut(f32) -> Box<dyn Source> + Send>;
+pub type MakeSource = Box<dyn FnMut(f32) -> Box<dyn AudioSource> + Send>;
 
 /// A way to reach the speakers.
 pub trait AudioOutput: Send + Sync {
@@ -43,7 +43,7 @@ impl SilentOutput {
     const CATCH_UP: Duration = Duration::from_millis(500);
 
     /// Pulls from `source` in real time on a thread of its own, at any rate, until the result is dropped.
-    pub fn run(mut source: Box<dyn Source>, rate_hz: f32) -> Box<dyn Playback> {
+    pub fn run(mut source: Box<dyn AudioSource>, rate_hz: f32) -> Box<dyn Playback> {
         let (stop, stopped) = channel::<()>();
         let keep_time = move || {
             let period = Duration::from_secs_f64(Self::BLOCK_FRAMES as f64 / f64::from(rate_hz));

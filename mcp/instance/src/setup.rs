@@ -9,7 +9,7 @@ use crate::status::Role;
 use crate::step::Author;
 
 /// Stores a song track's edits in the song, in place of a preset file.
-pub trait Keeper: Send + Sync {
+pub trait SongWriter: Send + Sync {
     /// Stores these values, all or none, and says where (`track "bass" of song "Demo"`) or why not.
     /// An undo arrives as the earlier values. It must not edit the instance, which is waiting for it.
     fn keep(&self, values: &[(Param, f32)], author: &Author, note: &str) -> Result<String, String>;
@@ -20,7 +20,7 @@ pub struct Setup {
     pub(crate) folders: Folders,
     pub(crate) role: Role,
     pub(crate) patch: Patch,
-    pub(crate) song: Option<(String, Arc<dyn Keeper>)>,
+    pub(crate) song: Option<(String, Arc<dyn SongWriter>)>,
 }
 
 impl Setup {
@@ -30,7 +30,7 @@ impl Setup {
     }
 
     /// A song's track. `patch` is the preset with the track's overrides; the preset's file is never touched.
-    pub fn track(folders: Folders, preset_name: &str, patch: Patch, keeper: Arc<dyn Keeper>) -> Self {
-        Self { folders, role: Role::Track, patch, song: Some((preset_name.into(), keeper)) }
+    pub fn track(folders: Folders, preset_name: &str, patch: Patch, song_writer: Arc<dyn SongWriter>) -> Self {
+        Self { folders, role: Role::Track, patch, song: Some((preset_name.into(), song_writer)) }
     }
 }

@@ -10,10 +10,11 @@ use moondust_engine::{Param, Patch};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::control_state::Subsystem;
 use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::learning::Bindings;
-use crate::session::Part;
+use crate::newer_state::NewerState;
 use crate::status::{LoadedPreset, Options};
 use crate::step::{Action, Author};
 
@@ -22,12 +23,12 @@ const VERSION: u64 = 1;
 const MAX_STATE_BYTES: usize = 4 * 1024 * 1024;
 
 #[derive(Deserialize)]
-struct Header {
+struct StateVersion {
     version: u64,
 }
 
 #[derive(Serialize, Deserialize)]
-struct State {
+struct SavedState {
     version: u64,
     values: BTreeMap<String, f32>,
     #[serde(default)]
@@ -42,35 +43,25 @@ struct State {
     unknown: BTreeMap<String, Value>,
 }
 
-/// What a later version saved.
-#[derive(Default)]
-pub(crate) struct Newer {
-    values: BTreeMap<String, f32>,
-    keys: BTreeMap<String, Value>,
-    /// A state too new to read, with the sound that played in its place. Until that sound is changed, saving gives the
-    /// state back, so opening and saving a project with an older Moondust loses nothing.
-    unread: Option<(Vec<u8>, Patch)>,
-}
-
 impl Instance {
     /// Equal instances give equal bytes.
     pub fn state(&self) -> Vec<u8> {
         // In this order, or a preset loaded in between would lend its name to the old values.
-        let session = self.session();
+        let control = self.control();
         let patch = self.patch();
-        let newer = &session.newer_state;
+        let newer = &control.newer_state;
         if let Some((bytes, _)) = newer.unread.as_ref().filter(|(_, stand_in)| *stand_in == patch) {
             return bytes.clone();
         }
         let mut values = newer.values.clone();
         values.extend(Param::ALL.map(|param| (param.id().to_owned(), patch[param])));
-        let state = State {
+        let state = SavedState {
             version: VERSION,
             values,
-            preset: session.preset.clone(),
-            options: session.options.clone(),
+            preset: control.preset.clone(),
+            options: control.options.clone(),
             controllers: self.bindings(),
-            editor: session.editor_settings.clone(),
+            editor: control.editor_settings.clone(),
             unknown: newer.keys.clone(),
         };
         serde_json::to_vec(&state).unwrap_or_default()
@@ -79,42 +70,42 @@ impl Instance {
     /// Takes on a saved state, and empties the undo stack. Bytes that cannot be read change nothing.
     /// The host is told nothing, as it asked for this.
     pub fn restore(&self, bytes: &[u8]) -> Result<()> {
-        let State { mut values, preset, options, controllers, editor, unknown, .. } = self.read_state(bytes)?;
+        let SavedState { mut values, preset, options, controllers, editor, unknown, .. } = self.read_state(bytes)?;
         let patch = Param::ALL.iter().fold(Patch::default(), |patch, &param| {
             patch.with(param, values.remove(param.id()).unwrap_or(param.default_value()))
         });
         // JSON has no way to write a number that overflowed, and the next save would be unreadable.
         values.retain(|_, value| value.is_finite());
-        let _turn = self.take_turn();
+        let _disk = self.lock_disk();
         self.0.link.always_mpe.store(options.always_mpe, Ordering::Relaxed);
         self.bind(&controllers);
-        self.change(|session| {
-            let changes = session.set_all(&patch);
-            session.unreported.clear();
-            session.unreported_by_controller.clear();
-            session.journal.forget_undo();
+        self.change(|control| {
+            let changes = control.set_all(&patch);
+            control.unreported.clear();
+            control.unreported_by_controller.clear();
+            control.journal.forget_undo();
             if !changes.is_empty() {
-                session.journal.list(Author::Host, Action::Load, &preset.name, changes);
+                control.journal.list(Author::Host, Action::Load, &preset.name, changes);
             }
-            (session.preset, session.stored_patch) = (preset, patch);
-            (session.options, session.editor_settings) = (options, editor);
-            session.newer_state = Newer { values, keys: unknown, unread: None };
+            (control.preset, control.stored_patch) = (preset, patch);
+            (control.options, control.editor_settings) = (options, editor);
+            control.newer_state = NewerState { values, keys: unknown, unread: None };
         });
-        self.report(Part::State, None);
+        self.report(Subsystem::State, None);
         self.relink_preset();
         Ok(())
     }
 
-    fn read_state(&self, bytes: &[u8]) -> Result<State> {
+    fn read_state(&self, bytes: &[u8]) -> Result<SavedState> {
         if bytes.len() > MAX_STATE_BYTES {
             return Err(refused(format!("a saved state can be {MAX_STATE_BYTES} bytes, and this is {}", bytes.len())));
         }
         let damaged = |error| refused(format!("the saved state is damaged, or is not Moondust's: {error}"));
-        let Header { version } = serde_json::from_slice(bytes).map_err(damaged)?;
+        let StateVersion { version } = serde_json::from_slice(bytes).map_err(damaged)?;
         if version > VERSION {
             let problem = "this sound was saved by a newer Moondust; update Moondust to open it";
-            self.session().newer_state.unread = Some((bytes.to_vec(), self.patch()));
-            self.report(Part::State, Some(problem.into()));
+            self.control().newer_state.unread = Some((bytes.to_vec(), self.patch()));
+            self.report(Subsystem::State, Some(problem.into()));
             return Err(refused(problem));
         }
         serde_json::from_slice(bytes).map_err(damaged)

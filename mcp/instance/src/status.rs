@@ -109,7 +109,7 @@ impl Status {
 
 /// The live sound, and whose it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sound {
+pub struct LiveSound {
     #[serde(with = "by_id::patch")]
     pub patch: Patch,
     pub status: Status,

@@ -88,7 +88,8 @@ pub struct Change {
 }
 
 impl Change {
-    pub(crate) fn between(before: &Patch, after: &Patch) -> Vec<Self> {
+    /// Every value that differs.
+    pub fn between(before: &Patch, after: &Patch) -> Vec<Self> {
         before.differences(after).map(|param| Self { param, before: before[param], after: after[param] }).collect()
     }
 
@@ -120,6 +121,8 @@ pub enum Action {
     /// An earlier step was taken back; the note is that step's.
     Undo,
     Redo,
+    /// The other side of an A/B comparison was switched to. Undoing or redoing a switch is a switch too.
+    Compare,
 }
 
 /// One entry of the feed.

@@ -1,27 +1,15 @@
 //! The thread that does an instance's chores. It never polls: it sleeps until there is one.
 
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU8;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
-use std::thread::{self, Thread};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::chores::Chore;
+use crate::control_state::Subsystem;
 use crate::instance::Instance;
 use crate::notices::Notice;
-use crate::session::Part;
 use crate::socket;
 use crate::status::Role;
 use crate::threads::{OwnedThread, contain};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Chore {
-    FollowFile,
-    CatchUp,
-    AnnounceSound,
-    RememberControllers,
-    Publish,
-    Stop,
-}
 
 /// Each chore, with the least time between two runs of it.
 const CHORES: [(Chore, Duration); 5] = [
@@ -32,40 +20,9 @@ const CHORES: [(Chore, Duration); 5] = [
     (Chore::Publish, Duration::from_millis(500)),
 ];
 
-/// Asks for chores. Ringing never waits, so the audio thread may: it sets a bit, and wakes the worker only if the bit
-/// was clear.
-#[derive(Default)]
-pub(crate) struct Bell {
-    wanted: AtomicU8,
-    worker: OnceLock<Thread>,
-}
-
-impl Bell {
-    pub fn ring(&self, chore: Chore) {
-        let bit = 1 << chore as u8;
-        if self.wanted.fetch_or(bit, AcqRel) & bit == 0
-            && let Some(worker) = self.worker.get()
-        {
-            worker.unpark();
-        }
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.wants(Chore::Stop)
-    }
-
-    fn wants(&self, chore: Chore) -> bool {
-        self.wanted.load(Acquire) & 1 << chore as u8 != 0
-    }
-
-    fn clear(&self, chore: Chore) {
-        self.wanted.fetch_and(!(1 << chore as u8), AcqRel);
-    }
-}
-
 /// An instance's threads. Dropping it joins them and removes the socket; the instance plays on without them.
 #[must_use = "dropping it stops the instance's threads"]
-pub struct Running {
+pub struct InstanceThreads {
     // In this order: stopping the worker also ends a call that is waiting for an audition to begin.
     _worker: Option<OwnedThread>,
     _socket: Option<OwnedThread>,
@@ -74,45 +31,45 @@ pub struct Running {
 impl Instance {
     /// Opens the socket by which assistants find the instance, follows its preset's file and publishes the live sound.
     /// What cannot be done is listed in the status, and the rest carries on. Only the first call does anything.
-    pub fn start(&self) -> Running {
+    pub fn start(&self) -> InstanceThreads {
         if !self.begin_following() {
-            return Running { _worker: None, _socket: None };
+            return InstanceThreads { _worker: None, _socket: None };
         }
         if matches!(self.0.role, Role::Plugin | Role::App) {
             self.recall_controllers();
         }
         // Not for a plugin, which a host may only be scanning.
         if self.0.role == Role::App {
-            self.0.link.bell.ring(Chore::Publish);
+            self.0.link.chores.request(Chore::Publish);
         }
         let (worker, stopper) = (self.clone(), self.clone());
         let stop = move || {
-            stopper.0.link.bell.ring(Chore::Stop);
+            stopper.0.link.chores.request(Chore::Stop);
             stopper.end_following();
         };
         let worker = OwnedThread::spawn("moondust-worker", move || worker.do_chores(), stop)
-            .inspect_err(|error| self.report(Part::Worker, Some(format!("could not start a thread: {error}"))));
+            .inspect_err(|error| self.report(Subsystem::Worker, Some(format!("could not start a thread: {error}"))));
         let socket = (self.0.role != Role::Embedded).then(|| {
             socket::serve(self).inspect_err(|error| {
-                self.report(Part::Socket, Some(format!("assistants cannot reach this instance: {error}")));
+                self.report(Subsystem::Socket, Some(format!("assistants cannot reach this instance: {error}")));
             })
         });
-        Running { _worker: worker.ok(), _socket: socket.and_then(Result::ok) }
+        InstanceThreads { _worker: worker.ok(), _socket: socket.and_then(Result::ok) }
     }
 
     fn do_chores(&self) {
-        let bell = &self.0.link.bell;
-        bell.worker.get_or_init(thread::current);
+        let chores = &self.0.link.chores;
+        chores.register_worker();
         let mut not_before = [Instant::now(); CHORES.len()];
         loop {
-            let stopping = bell.is_stopped();
+            let stopping = chores.is_stopped();
             let mut next_due: Option<Instant> = None;
             for ((chore, gap), not_before) in CHORES.into_iter().zip(&mut not_before) {
-                if !bell.wants(chore) {
+                if !chores.wants(chore) {
                     continue;
                 }
                 if stopping || *not_before <= Instant::now() {
-                    bell.clear(chore);
+                    chores.clear(chore);
                     contain(|| self.do_chore(chore));
                     *not_before = Instant::now() + gap;
                 } else {

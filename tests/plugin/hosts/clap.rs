@@ -1,6 +1,6 @@
 //! The CLAP in clack-host.
 
-use super::{HOST_NAME, Heard, Host, Input, ParamInfo, Player, Song, TRACK_NAME, heap, library};
+use super::{AudioThread, HOST_NAME, Host, HostEvent, Input, ParamInfo, Playhead, TRACK_NAME, heap, library};
 use clack_extensions::gui::{GuiApiType, GuiConfiguration, GuiSize, HostGui, HostGuiImpl, PluginGui, Window};
 use clack_extensions::params::{
     HostParams, HostParamsImplMainThread, HostParamsImplShared, ParamClearFlags, ParamInfoBuffer, ParamInfoFlags,
@@ -34,7 +34,7 @@ pub struct Inbox {
     wants_flush: AtomicBool,
     is_dirty: AtomicBool,
     requested_size: Mutex<Option<[u32; 2]>>,
-    heard: Mutex<Vec<(u32, Heard)>>,
+    heard: Mutex<Vec<(u32, HostEvent)>>,
     /// The top of each parameter's range: a knob's position times this is CLAP's value.
     tops: Mutex<HashMap<u32, f64>>,
 }
@@ -48,11 +48,11 @@ impl Inbox {
         let is_recorded = events.iter().any(|event| !event.header().flags().contains(EventFlags::DONT_RECORD));
         self.has_recorded.fetch_or(is_recorded, SeqCst);
         let heard = events.iter().map(|event| match event.as_core_event() {
-            Some(CoreEventSpace::ParamGestureBegin(event)) => (event.param_id().unwrap().get(), Heard::Begin),
-            Some(CoreEventSpace::ParamGestureEnd(event)) => (event.param_id().unwrap().get(), Heard::End),
+            Some(CoreEventSpace::ParamGestureBegin(event)) => (event.param_id().unwrap().get(), HostEvent::Begin),
+            Some(CoreEventSpace::ParamGestureEnd(event)) => (event.param_id().unwrap().get(), HostEvent::End),
             Some(CoreEventSpace::ParamValue(event)) => {
                 let id = event.param_id().unwrap().get();
-                (id, Heard::Knob(event.value() / self.top(id)))
+                (id, HostEvent::Knob(event.value() / self.top(id)))
             }
             _ => panic!("unexpected output: {event:?}"),
         });
@@ -145,10 +145,11 @@ impl Clap {
 }
 
 impl Host for Clap {
-    type Player = ClapPlayer;
+    type AudioThread = ClapPlayer;
     const FORMAT: &str = "CLAP";
 
     fn load() -> Self {
+        // SAFETY: the library is our own plugin.
         let entry = unsafe { PluginEntry::load(library("Moondust.clap")) }.expect("the CLAP library");
         let info = HostInfo::new(HOST_NAME, "", "", "1").unwrap();
         let inbox = Arc::new(Inbox::default());
@@ -232,7 +233,7 @@ impl Host for Clap {
         self.extension::<PluginState>().load(&self.plugin.plugin_handle(), &mut state).is_ok()
     }
 
-    fn take_heard(&mut self) -> Vec<(u32, Heard)> {
+    fn take_heard(&mut self) -> Vec<(u32, HostEvent)> {
         std::mem::take(&mut self.inbox.heard.lock().unwrap())
     }
 
@@ -245,6 +246,7 @@ impl Host for Clap {
         gui.create(&plugin, GuiConfiguration { api_type: GuiApiType::X11, is_floating: false }).unwrap();
         gui.set_scale(&plugin, scale).unwrap();
         let size = gui.get_size(&plugin).unwrap();
+        // SAFETY: the test keeps the parent window until after the editor is closed.
         unsafe { gui.set_parent(&plugin, Window::from_x11_handle(parent.into())) }.unwrap();
         gui.show(&plugin).unwrap();
         [size.width, size.height]
@@ -299,7 +301,7 @@ impl ClapPlayer {
     }
 }
 
-fn transport(song: Song) -> TransportEvent {
+fn transport(song: Playhead) -> TransportEvent {
     let mut flags = TransportFlags::HAS_TEMPO | TransportFlags::HAS_BEATS_TIMELINE;
     flags.set(TransportFlags::IS_PLAYING, song.playing);
     TransportEvent {
@@ -320,8 +322,8 @@ fn transport(song: Song) -> TransportEvent {
     }
 }
 
-impl Player for ClapPlayer {
-    fn process(&mut self, output: [&mut [f32]; 2], inputs: &[(u32, Input)], song: Song) -> bool {
+impl AudioThread for ClapPlayer {
+    fn process(&mut self, output: [&mut [f32]; 2], inputs: &[(u32, Input)], song: Playhead) -> bool {
         let (events, mut reports) = (self.events(inputs), EventBuffer::with_capacity(4096));
         let mut ports = AudioPorts::with_capacity(2, 1);
         let channels = AudioPortBufferType::f32_output_only(output.into_iter());

@@ -28,6 +28,7 @@ macro_rules! counted {
                 fn $real($($argument: $type),*) -> $result;
             }
             CALLS.set(CALLS.get() + 1);
+            // SAFETY: the arguments go unchanged to glibc's own function of the same contract.
             unsafe { $real($($argument),*) }
         }
     )*};
@@ -44,6 +45,7 @@ counted! {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn posix_memalign(block: *mut *mut c_void, alignment: usize, size: usize) -> c_int {
     const OUT_OF_MEMORY: c_int = 12;
+    // SAFETY: C's callers give room for one pointer.
     unsafe {
         *block = memalign(alignment, size);
         if (*block).is_null() { OUT_OF_MEMORY } else { 0 }

@@ -43,7 +43,7 @@ pub enum Input {
 
 /// What a host hears about a parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Heard {
+pub enum HostEvent {
     Begin,
     Knob(f64),
     End,
@@ -57,7 +57,7 @@ pub struct ParamInfo {
 }
 
 #[derive(Clone, Copy)]
-pub struct Song {
+pub struct Playhead {
     pub tempo_bpm: f64,
     pub position_beats: f64,
     pub playing: bool,
@@ -65,12 +65,12 @@ pub struct Song {
 
 /// A host's main thread, with one instance loaded.
 pub trait Host: Sized {
-    type Player: Player;
+    type AudioThread: AudioThread;
     const FORMAT: &str;
 
     fn load() -> Self;
-    fn activate(&mut self, rate_hz: f64, max_frames: u32) -> Self::Player;
-    fn deactivate(&mut self, player: Self::Player);
+    fn activate(&mut self, rate_hz: f64, max_frames: u32) -> Self::AudioThread;
+    fn deactivate(&mut self, player: Self::AudioThread);
     /// One turn of the host's event loop.
     fn idle(&mut self);
     /// The parameters that a user sees.
@@ -81,7 +81,7 @@ pub trait Host: Sized {
     fn save(&mut self) -> Vec<u8>;
     fn restore(&mut self, state: &[u8]) -> bool;
     /// Everything reported since the last call.
-    fn take_heard(&mut self) -> Vec<(u32, Heard)>;
+    fn take_heard(&mut self) -> Vec<(u32, HostEvent)>;
     fn is_dirty(&self) -> bool;
     /// Opens the editor in an X11 window, and gives the size that the plugin then asks for.
     fn open_window(&mut self, parent: u32, scale: f64) -> [u32; 2];
@@ -93,9 +93,9 @@ pub trait Host: Sized {
 }
 
 /// A host's audio thread.
-pub trait Player: Send + 'static {
+pub trait AudioThread: Send + 'static {
     /// Fills both channels, and says whether the plugin declared itself silent.
-    fn process(&mut self, output: [&mut [f32]; 2], inputs: &[(u32, Input)], song: Song) -> bool;
+    fn process(&mut self, output: [&mut [f32]; 2], inputs: &[(u32, Input)], song: Playhead) -> bool;
     fn tail_frames(&mut self) -> u32;
     /// Stops and restarts the audio calls, as around a sleep.
     fn pause(&mut self);

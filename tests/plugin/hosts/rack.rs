@@ -1,6 +1,6 @@
 //! A host with its audio running, driven from the test's thread.
 
-use super::{Heard, Host, Input, Player, Song};
+use super::{AudioThread, Host, HostEvent, Input, Playhead};
 use moondust_engine::{Param, Patch};
 use moondust_test_rig::{Client, json, wait_until};
 use std::collections::HashMap;
@@ -10,8 +10,8 @@ const BLOCK_FRAMES: usize = 256;
 
 pub struct Rack<H: Host> {
     pub host: H,
-    pub player: Option<H::Player>,
-    pub song: Song,
+    pub player: Option<H::AudioThread>,
+    pub song: Playhead,
     /// What the plugin said of its last block.
     pub is_silent: bool,
     rate_hz: f32,
@@ -29,7 +29,7 @@ impl<H: Host> Rack<H> {
         let mut host = H::load();
         host.idle();
         let ids = host.params().into_iter().map(|info| (info.name, info.id)).collect();
-        let song = Song { tempo_bpm: 120.0, position_beats: 0.0, playing: false };
+        let song = Playhead { tempo_bpm: 120.0, position_beats: 0.0, playing: false };
         Self { host, player: None, song, is_silent: true, rate_hz: RATE_HZ, ids }
     }
 
@@ -97,7 +97,7 @@ impl<H: Host> Rack<H> {
     }
 
     /// Runs the host until the project is dirty and `gestures` have ended, and gives all that it heard.
-    pub fn hear(&mut self, gestures: usize) -> Vec<(u32, Heard)> {
+    pub fn hear(&mut self, gestures: usize) -> Vec<(u32, HostEvent)> {
         let mut heard = Vec::new();
         wait_until("the host to hear of an edit", || {
             self.host.idle();
@@ -105,13 +105,13 @@ impl<H: Host> Rack<H> {
                 self.block(BLOCK_FRAMES, &[]);
             }
             heard.extend(self.host.take_heard());
-            self.host.is_dirty() && heard.iter().filter(|(_, heard)| *heard == Heard::End).count() >= gestures
+            self.host.is_dirty() && heard.iter().filter(|(_, heard)| *heard == HostEvent::End).count() >= gestures
         });
         heard
     }
 
     /// Has the assistant set the cutoff, and waits for the host to hear of it.
-    pub fn edit_cutoff(&mut self, assistant: &mut Client, cutoff_hz: f32) -> Vec<(u32, Heard)> {
+    pub fn edit_cutoff(&mut self, assistant: &mut Client, cutoff_hz: f32) -> Vec<(u32, HostEvent)> {
         assistant.ok("adjust_current_sound", json!({"changes": {"filterCutoff": cutoff_hz}, "confirm": true}));
         self.hear(1)
     }

@@ -1,6 +1,6 @@
 //! An X server of the test's own, with the window that a host would give a plugin.
 
-use moondust_test_rig::wait_for;
+use moondust_test_rig::{has_programs, wait_for};
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -21,14 +21,12 @@ pub struct Screen {
 impl Screen {
     /// Call it before loading a plugin, as it sets `DISPLAY`.
     pub fn start() -> Option<Self> {
+        if !has_programs(&["Xvfb", "xdotool"]) {
+            return None;
+        }
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &format!("{}x{}x24", SIZE[0], SIZE[1])]);
-        let has_xdotool = Command::new("xdotool").arg("version").output().is_ok();
-        let Some(Ok(mut server)) = has_xdotool.then(|| xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn())
-        else {
-            eprintln!("skipped: this test needs Xvfb and xdotool");
-            return None;
-        };
+        let mut server = xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut number = String::new();
         BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         super::set_environment("DISPLAY", format!(":{}", number.trim()));

@@ -6,12 +6,14 @@
 mod audio;
 mod client;
 mod home;
+mod programs;
 mod text;
 mod wait;
 
 pub use audio::{Wav, centroid_hz, peak, rms_db, strongest_hz};
 pub use client::{Answer, Client, Pending};
 pub use home::{Home, Run, binary};
+pub use programs::has_programs;
 pub use serde_json::{Value, json};
 pub use text::assert_says;
 pub use wait::{PATIENCE, wait_for, wait_until};

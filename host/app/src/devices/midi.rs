@@ -16,26 +16,26 @@ const OVERRIDE: &str = "MOONDUST_MIDI";
 const CLIENT_NAME: &str = "Moondust";
 
 /// Each input's name, and whether it is being listened to.
-pub type Inputs = Vec<(String, bool)>;
+pub type InputStates = Vec<(String, bool)>;
 
-pub struct Keyboards(Watch<Listener<SystemPorts>>, Arc<Mutex<Inputs>>);
+pub struct Keyboards(Watch<PortConnections<SystemPorts>>, Arc<Mutex<InputStates>>);
 
 impl Keyboards {
     /// Main thread: macOS updates its list of ports from the run loop of the thread that first asks for it.
     pub fn open(instance: Instance, ignored: BTreeSet<String>) -> Self {
-        let inputs = Arc::<Mutex<Inputs>>::default();
+        let inputs = Arc::<Mutex<InputStates>>::default();
         let shared = inputs.clone();
         let mut ports = SystemPorts(None);
         ports.list();
-        let listener = move || Listener::new(ports, instance, ignored, shared);
-        Self(Watch::start("moondust-midi", listener), inputs)
+        let connections = move || PortConnections::new(ports, instance, ignored, shared);
+        Self(Watch::start("moondust-midi", connections), inputs)
     }
 
     pub fn ignore(&self, names: BTreeSet<String>) {
         self.0.send(names);
     }
 
-    pub fn inputs(&self) -> Inputs {
+    pub fn inputs(&self) -> InputStates {
         lock(&self.1).clone()
     }
 }
@@ -89,21 +89,21 @@ impl Ports for SystemPorts {
     }
 }
 
-struct Listener<P> {
+struct PortConnections<P> {
     ports: P,
     instance: Instance,
     ignored: BTreeSet<String>,
     connections: BTreeMap<Port, Box<dyn Any>>,
-    inputs: Arc<Mutex<Inputs>>,
+    inputs: Arc<Mutex<InputStates>>,
 }
 
-impl<P> Listener<P> {
-    fn new(ports: P, instance: Instance, ignored: BTreeSet<String>, inputs: Arc<Mutex<Inputs>>) -> Self {
+impl<P> PortConnections<P> {
+    fn new(ports: P, instance: Instance, ignored: BTreeSet<String>, inputs: Arc<Mutex<InputStates>>) -> Self {
         Self { ports, instance, ignored, connections: BTreeMap::new(), inputs }
     }
 }
 
-impl<P: Ports> Watched for Listener<P> {
+impl<P: Ports> Watched for PortConnections<P> {
     type Choice = BTreeSet<String>;
 
     fn choose(&mut self, ignored: BTreeSet<String>) {
@@ -136,7 +136,7 @@ impl<P: Ports> Watched for Listener<P> {
 
 #[cfg(test)]
 mod tests {
-    use moondust_instance::{AudioSide, Role, Setup, Source};
+    use moondust_instance::{AudioSide, AudioSource, Role, Setup};
     use moondust_presets::Folders;
 
     use super::*;
@@ -155,10 +155,10 @@ mod tests {
         }
     }
 
-    fn keys_after_check(listener: &mut Listener<Plugged>, audio: &mut AudioSide) -> u128 {
-        listener.check();
+    fn keys_after_check(connections: &mut PortConnections<Plugged>, audio: &mut AudioSide) -> u128 {
+        connections.check();
         audio.render(&mut [0.0; 64], &mut [0.0; 64]);
-        listener.instance.held_keys()
+        connections.instance.held_keys()
     }
 
     #[test]
@@ -167,14 +167,14 @@ mod tests {
         let instance = Instance::new(Setup::new(Folders::under(home.path()), Role::App));
         let mut audio = instance.audio_side(48_000.0);
         let ignored = BTreeSet::from(["Drums".to_owned()]);
-        let mut listener = Listener::new(Plugged(vec!["Drums"]), instance, ignored, Arc::default());
-        assert_eq!(keys_after_check(&mut listener, &mut audio), 0);
+        let mut connections = PortConnections::new(Plugged(vec!["Drums"]), instance, ignored, Arc::default());
+        assert_eq!(keys_after_check(&mut connections, &mut audio), 0);
 
-        listener.ports.0.push("Keys");
-        assert_eq!(keys_after_check(&mut listener, &mut audio), 1 << 60);
-        assert_eq!(*lock(&listener.inputs), [("Drums".to_owned(), false), ("Keys".to_owned(), true)]);
+        connections.ports.0.push("Keys");
+        assert_eq!(keys_after_check(&mut connections, &mut audio), 1 << 60);
+        assert_eq!(*lock(&connections.inputs), [("Drums".to_owned(), false), ("Keys".to_owned(), true)]);
 
-        listener.ports.0.pop();
-        assert_eq!(keys_after_check(&mut listener, &mut audio), 0);
+        connections.ports.0.pop();
+        assert_eq!(keys_after_check(&mut connections, &mut audio), 0);
     }
 }

@@ -6,13 +6,13 @@ use cpal::{Device, Host};
 /// Names the one output to use, or is `none`.
 const OVERRIDE: &str = "MOONDUST_AUDIO";
 
-pub struct Output {
+pub struct NamedOutput {
     pub name: String,
     pub device: Device,
 }
 
 /// The outputs to try, best first, or why there are none. The last is a stand-in if the chosen one is missing.
-pub fn candidates(chosen: Option<&str>) -> Result<Vec<Output>, String> {
+pub fn candidates(chosen: Option<&str>) -> Result<Vec<NamedOutput>, String> {
     super::hush_alsa();
     if let Some(name) = super::override_from(OVERRIDE) {
         return find(&name).map(|output| vec![output]);
@@ -35,7 +35,7 @@ pub fn names() -> Vec<String> {
     }
 }
 
-fn find(name: &str) -> Result<Output, String> {
+fn find(name: &str) -> Result<NamedOutput, String> {
     if name.eq_ignore_ascii_case("none") {
         return Err(format!("there is no audio device, as {OVERRIDE} is \"none\""));
     }
@@ -56,19 +56,19 @@ fn hosts() -> impl Iterator<Item = Host> {
     std::iter::once(usual).chain(others.filter_map(|id| cpal::host_from_id(id).ok()))
 }
 
-fn outputs_of(host: &Host) -> Vec<Output> {
-    let mut outputs: Vec<Output> = Vec::new();
-    for Output { name, device } in host.output_devices().into_iter().flatten().filter_map(named) {
+fn outputs_of(host: &Host) -> Vec<NamedOutput> {
+    let mut outputs: Vec<NamedOutput> = Vec::new();
+    for NamedOutput { name, device } in host.output_devices().into_iter().flatten().filter_map(named) {
         // ALSA offers one card in several ways under one name.
         let name = match device.id() {
             Ok(id) if outputs.iter().any(|earlier| earlier.name == name) => format!("{name} ({})", id.id()),
             _ => name,
         };
-        outputs.push(Output { name, device });
+        outputs.push(NamedOutput { name, device });
     }
     outputs
 }
 
-fn named(device: Device) -> Option<Output> {
-    Some(Output { name: device.description().ok()?.name().to_owned(), device })
+fn named(device: Device) -> Option<NamedOutput> {
+    Some(NamedOutput { name: device.description().ok()?.name().to_owned(), device })
 }

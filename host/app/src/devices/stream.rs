@@ -8,7 +8,7 @@ use std::time::Duration;
 use cpal::traits::{DeviceTrait, StreamTrait};
 use cpal::{BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig, SupportedBufferSize};
 use moondust_engine::RATE_RANGE_HZ;
-use moondust_instance::Source;
+use moondust_instance::AudioSource;
 
 use super::ceiling::Ceiling;
 
@@ -20,12 +20,12 @@ const PIECE_FRAMES: usize = 512;
 
 /// How a device wants to be fed.
 #[derive(Clone, Copy)]
-pub struct Format {
+pub struct StreamFormat {
     config: StreamConfig,
     samples: SampleFormat,
 }
 
-impl Format {
+impl StreamFormat {
     /// The ways to try, in order: with the buffer size asked for, then with the device's own.
     pub fn of(device: &Device, buffer_frames: Option<u32>) -> Result<Vec<Self>, String> {
         let usual = device.default_output_config().map_err(|error| error.to_string())?;
@@ -61,7 +61,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn open(device: &Device, format: Format, source: Box<dyn Source>) -> Result<Self, String> {
+    pub fn open(device: &Device, format: StreamFormat, source: Box<dyn AudioSource>) -> Result<Self, String> {
         let open = match format.samples {
             SampleFormat::F32 => Self::open_as::<f32>,
             SampleFormat::F64 => Self::open_as::<f64>,
@@ -81,13 +81,13 @@ impl Stream {
     fn open_as<Sample: SizedSample + FromSample<f32>>(
         device: &Device,
         config: StreamConfig,
-        source: Box<dyn Source>,
+        source: Box<dyn AudioSource>,
     ) -> Result<Self, cpal::Error> {
         let health = Arc::new(Health::default());
         let (on_block, on_error) = (health.clone(), health.clone());
-        let mut feed = Feed::new(source, config.sample_rate as f32, usize::from(config.channels));
+        let mut interleaver = Interleaver::new(source, config.sample_rate as f32, usize::from(config.channels));
         let fill = move |samples: &mut [Sample], _: &_| {
-            feed.fill(samples);
+            interleaver.fill(samples);
             on_block.blocks.fetch_add(1, Relaxed);
         };
         // Other errors are glitches. If one does stop the stream, its blocks stop too, and that is noticed.
@@ -111,16 +111,16 @@ impl Stream {
 }
 
 /// Turns a source into a device's interleaved samples.
-struct Feed {
-    source: Box<dyn Source>,
+struct Interleaver {
+    source: Box<dyn AudioSource>,
     ceiling: Ceiling,
     channels: usize,
     left: [f32; PIECE_FRAMES],
     right: [f32; PIECE_FRAMES],
 }
 
-impl Feed {
-    fn new(source: Box<dyn Source>, rate_hz: f32, channels: usize) -> Self {
+impl Interleaver {
+    fn new(source: Box<dyn AudioSource>, rate_hz: f32, channels: usize) -> Self {
         Self { source, ceiling: Ceiling::new(rate_hz), channels, left: [0.0; _], right: [0.0; _] }
     }
 
@@ -148,7 +148,7 @@ mod tests {
 
     struct Steady(f32, f32);
 
-    impl Source for Steady {
+    impl AudioSource for Steady {
         fn render(&mut self, left: &mut [f32], right: &mut [f32]) {
             left.fill(self.0);
             right.fill(self.1);
@@ -157,7 +157,7 @@ mod tests {
 
     fn fed<Sample: SizedSample + FromSample<f32>>(source: Steady, channels: usize, frames: usize) -> Vec<Sample> {
         let mut samples = vec![Sample::from_sample(0.1); channels * frames];
-        Feed::new(Box::new(source), 48_000.0, channels).fill(&mut samples);
+        Interleaver::new(Box::new(source), 48_000.0, channels).fill(&mut samples);
         samples
     }
 

@@ -1,44 +1,49 @@
 //! The selected preset: what it says about itself, what can be done to it, and its earlier versions.
 
-use std::time::SystemTime;
-
 use egui::{Align2, Rect, ScrollArea, Ui, vec2};
 use moondust_presets::{Entry, Item, Library, Origin, Version, VersionId};
 
-use super::dialogs::{Dialog, MUSICIAN, SAVE_NOTE};
-use super::{Browser, library};
-use crate::controls::Controls;
+use super::dialogs::Dialog;
+use super::library::{MUSICIAN, SAVE_NOTE, age, library, load};
+use super::list::PresetList;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::notices::sentence;
 use crate::theme;
 use crate::widgets::{Button, text, titled_frame};
 use crate::worker::{Job, Worker};
 
-type Versions = Result<Vec<Version>, String>;
+type VersionList = Result<Vec<Version>, String>;
 
 #[derive(Default)]
 pub struct Details {
     /// Whose history has been asked for.
     name: String,
-    job: Option<Job<Versions>>,
-    versions: Option<Versions>,
+    job: Option<Job<VersionList>>,
+    versions: Option<VersionList>,
 }
 
-impl Browser {
-    pub(super) fn show_details(&mut self, ui: &mut Ui, controls: &mut Controls, worker: &Worker, mut rect: Rect) {
-        let item = self
-            .search
-            .results
-            .as_ref()
-            .and_then(|results| results.all.iter().find(|item| item.entry.name == self.selected));
-        let item = item.cloned();
-        self.about(ui, item.as_ref(), rect.cut_top(200.0, theme::GAP));
+impl Details {
+    /// Returns a dialog to open.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut SoundControls,
+        worker: &Worker,
+        list: &mut PresetList,
+        mut rect: Rect,
+    ) -> Option<Dialog> {
+        let results = list.search.results.as_ref();
+        let item =
+            results.and_then(|results| results.all.iter().find(|item| item.entry.name == list.selected)).cloned();
+        let dialog = about(ui, &list.selected, item.as_ref(), rect.cut_top(200.0, theme::GAP));
         let (_, body) = titled_frame(ui, rect, "History", theme::SILVER);
         let explain = |words: &str| _ = text::paragraph(ui, body.shrink(3.0), words, theme::small(), theme::FAINT_INK);
         let Some(entry) = item.map(|item| item.entry).filter(|entry| entry.path().is_some()) else {
-            return explain("Save a sound under a name of your own, and every earlier version of it is kept here.");
+            explain("Save a sound under a name of your own, and every earlier version of it is kept here.");
+            return dialog;
         };
-        match self.details.versions_of(&entry.name, controls, worker) {
+        match self.versions_of(&entry.name, controls, worker) {
             None => {}
             Some(Err(cause)) => explain(&sentence(cause)),
             Some(Ok(versions)) if versions.is_empty() => {
@@ -47,57 +52,14 @@ impl Browser {
             Some(Ok(versions)) => {
                 if let Some(id) = history(ui, body, versions) {
                     restore(controls, entry, id);
-                    self.search.mark_stale();
+                    list.search.mark_stale();
                 }
             }
         }
+        dialog
     }
 
-    fn about(&mut self, ui: &Ui, item: Option<&Item>, rect: Rect) {
-        let kind = match item.map(|item| &item.entry.origin) {
-            Some(Origin::File(_)) => "Your preset",
-            Some(Origin::Factory) => "Factory preset",
-            _ => "Sound",
-        };
-        let (_, mut body) = titled_frame(ui, rect, kind, theme::SILVER);
-        let actions = body.cut_bottom(24.0, 6.0);
-        body = body.shrink2(vec2(3.0, 0.0));
-        text::label(ui, body.cut_top(28.0, 2.0), Align2::LEFT_CENTER, &self.selected, theme::strong(19.0), theme::INK);
-        let Some(item) = item else { return };
-        if let Some(problem) = &item.problem {
-            text::paragraph(ui, body, &sentence(format!("It cannot be read: {problem}")), theme::body(), theme::ALARM);
-        } else {
-            if !item.tags.is_empty() {
-                text::label(
-                    ui,
-                    body.cut_top(18.0, 6.0),
-                    Align2::LEFT_CENTER,
-                    &item.tags.join(" · "),
-                    theme::small(),
-                    theme::SOURCES,
-                );
-            }
-            let (words, ink) = match item.description.as_str() {
-                "" => ("No description yet. Tags and a line about it make it easier to find.", theme::FAINT_INK),
-                description => (description, theme::SOFT_INK),
-            };
-            text::paragraph(ui, body, words, theme::body(), ink);
-        }
-        let offers = [
-            ("Rename", Dialog::rename as fn(&Item) -> Dialog),
-            ("Describe", Dialog::describe),
-            ("Delete", Dialog::delete),
-        ];
-        for (index, (label, dialog)) in offers.into_iter().enumerate() {
-            if Button::new(label).enabled(item.entry.path().is_some()).show(ui, actions.cell(index, 3, 4.0)).clicked() {
-                self.dialog = Some(dialog(item));
-            }
-        }
-    }
-}
-
-impl Details {
-    fn versions_of(&mut self, name: &str, controls: &Controls, worker: &Worker) -> Option<&Versions> {
+    fn versions_of(&mut self, name: &str, controls: &SoundControls, worker: &Worker) -> Option<&VersionList> {
         if self.name != name {
             let (library, owned) = (library(controls), name.to_owned());
             *self = Self {
@@ -113,8 +75,49 @@ impl Details {
     }
 }
 
+fn about(ui: &Ui, name: &str, item: Option<&Item>, rect: Rect) -> Option<Dialog> {
+    let kind = match item.map(|item| &item.entry.origin) {
+        Some(Origin::File(_)) => "Your preset",
+        Some(Origin::Factory) => "Factory preset",
+        _ => "Sound",
+    };
+    let (_, mut body) = titled_frame(ui, rect, kind, theme::SILVER);
+    let actions = body.cut_bottom(24.0, 6.0);
+    body = body.shrink2(vec2(3.0, 0.0));
+    text::label(ui, body.cut_top(28.0, 2.0), Align2::LEFT_CENTER, name, theme::strong(19.0), theme::INK);
+    let item = item?;
+    if let Some(problem) = &item.problem {
+        text::paragraph(ui, body, &sentence(format!("It cannot be read: {problem}")), theme::body(), theme::ALARM);
+    } else {
+        if !item.tags.is_empty() {
+            text::label(
+                ui,
+                body.cut_top(18.0, 6.0),
+                Align2::LEFT_CENTER,
+                &item.tags.join(" · "),
+                theme::small(),
+                theme::SOURCES,
+            );
+        }
+        let (words, ink) = match item.description.as_str() {
+            "" => ("No description yet. Tags and a line about it make it easier to find.", theme::FAINT_INK),
+            description => (description, theme::SOFT_INK),
+        };
+        text::paragraph(ui, body, words, theme::body(), ink);
+    }
+    let offers =
+        [("Rename", Dialog::rename as fn(&Item) -> Dialog), ("Describe", Dialog::describe), ("Delete", Dialog::delete)];
+    let mut asked = None;
+    for (index, (label, dialog)) in offers.into_iter().enumerate() {
+        if Button::new(label).enabled(item.entry.path().is_some()).show(ui, actions.cell(index, 3, 4.0)).clicked() {
+            asked = Some(dialog(item));
+        }
+    }
+    asked
+}
+
 /// Newest first, and the original last.
-fn read_history(library: &Library, name: &str) -> Versions {
+fn read_history(library: &Library, name: &str) -> VersionList {
     let (_, history) = library.history(name).map_err(|error| error.to_string())?;
     let mut versions = [history.versions, history.undone].concat();
     versions.sort_by(|a, b| a.time.cmp(&b.time));
@@ -148,21 +151,10 @@ fn history(ui: &mut Ui, rect: Rect, versions: &[Version]) -> Option<VersionId> {
     chosen
 }
 
-fn restore(controls: &mut Controls, entry: Entry, id: VersionId) {
+fn restore(controls: &mut SoundControls, entry: Entry, id: VersionId) {
     let restored = library(controls).restore(&entry.name, id, &MUSICIAN.to_string());
     // Loaded too, as an instance that refuses outside edits does not follow its file.
-    if controls.notices.check(restored).is_some() && super::load(controls, entry) {
+    if controls.notices.check(restored).is_some() && load(controls, entry) {
         controls.notices.news("Restored. The version that it replaced is in the history");
-    }
-}
-
-/// How long ago a time of the library's records was.
-pub fn age(time: &str) -> String {
-    let Ok(then) = humantime::parse_rfc3339(time) else { return time.into() };
-    match SystemTime::now().duration_since(then).unwrap_or_default().as_secs() / 60 {
-        0 => "just now".into(),
-        minutes @ 1..120 => format!("{minutes} min ago"),
-        minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
-        _ => time.chars().take("2000-01-01".len()).collect(),
     }
 }

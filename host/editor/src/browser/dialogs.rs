@@ -2,21 +2,18 @@
 
 use std::path::Path;
 
-use egui::{Color32, Frame, Key, Modal, Rect, RichText, Ui, vec2};
-use moondust_instance::{Author, LoadedPreset, PresetSource};
+use egui::{Color32, Frame, Key, Modal, RichText, Ui};
+use moondust_instance::{LoadedPreset, PresetSource};
 use moondust_presets::{Error, Item, Note, Preset};
 
 use super::folder_picker::FolderPicker;
-use super::library;
-use crate::controls::Controls;
+use super::library::{MUSICIAN, SAVE_NOTE, has_file, library};
+use super::rows::{DIALOG_WIDTH, dialog_row};
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::notices::sentence;
 use crate::theme;
 use crate::widgets::{Button, text};
-
-pub const MUSICIAN: Author = Author::Editor;
-pub const SAVE_NOTE: &str = "saved in the editor";
-const WIDTH: f32 = 420.0;
 
 enum Question {
     /// `replaces` is the name that the musician has been told is taken.
@@ -50,7 +47,7 @@ impl Dialog {
     pub fn save_as(loaded: &LoadedPreset) -> Self {
         let name = match loaded.source {
             PresetSource::Init => String::new(),
-            PresetSource::File(_) if !super::has_file(loaded) => loaded.name.clone(),
+            PresetSource::File(_) if !has_file(loaded) => loaded.name.clone(),
             _ => format!("{} 2", loaded.name),
         };
         Self::new(Question::SaveAs { name, replaces: None })
@@ -81,12 +78,12 @@ impl Dialog {
     }
 
     /// Returns whether it is over.
-    pub fn show(&mut self, ui: &Ui, controls: &mut Controls) -> bool {
+    pub fn show(&mut self, ui: &Ui, controls: &mut SoundControls) -> bool {
         let frame = Frame::popup(ui.style()).inner_margin(18).corner_radius(theme::PANEL_RADIUS);
         let modal =
             Modal::new(ui.make_persistent_id("dialog")).frame(frame).backdrop_color(Color32::from_black_alpha(150));
         let shown = modal.show(ui.ctx(), |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(DIALOG_WIDTH);
             ui.spacing_mut().item_spacing.y = 10.0;
             let (title, verb) = self.question.wording();
             ui.label(RichText::new(title).font(theme::strong(16.0)));
@@ -94,7 +91,7 @@ impl Dialog {
             if let Some(problem) = &self.problem {
                 ui.label(RichText::new(problem).color(theme::ALARM));
             }
-            let mut row = line(ui);
+            let mut row = dialog_row(ui);
             let (confirm, cancel) = (row.cut_right(124.0, 6.0), row.cut_right(80.0, 0.0));
             let cancelled = Button::new("Cancel").font(theme::body()).show(ui, cancel).clicked();
             let confirmed = Button::new(verb).primary().font(theme::body()).show_as(ui, confirm, "confirm").clicked();
@@ -108,7 +105,7 @@ impl Dialog {
         // A dialog's first pass only measures it, and cannot give focus.
         let mut takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus);
         let mut field = |name: &str, hint: &str, text: &mut String| {
-            let rect = line(ui);
+            let rect = dialog_row(ui);
             let response = text::field(ui, rect, name, hint, text);
             if std::mem::take(&mut takes_focus) {
                 text::select_all(ui, response.id, text);
@@ -135,7 +132,7 @@ impl Dialog {
         }
     }
 
-    fn confirm(&mut self, controls: &mut Controls) -> bool {
+    fn confirm(&mut self, controls: &mut SoundControls) -> bool {
         controls.let_go();
         let outcome = self.question.carry_out(controls);
         self.problem = outcome.as_ref().err().map(sentence);
@@ -159,7 +156,7 @@ impl Question {
     }
 
     /// What happened, or why nothing did.
-    fn carry_out(&mut self, controls: &Controls) -> Result<String, Box<dyn std::error::Error>> {
+    fn carry_out(&mut self, controls: &SoundControls) -> Result<String, Box<dyn std::error::Error>> {
         let (instance, library) = (&controls.instance, library(controls));
         Ok(match self {
             Self::SaveAs { name, replaces } => {
@@ -194,9 +191,4 @@ impl Question {
             }
         })
     }
-}
-
-/// Room for one row of a dialog.
-pub fn line(ui: &mut Ui) -> Rect {
-    ui.allocate_space(vec2(WIDTH, 28.0)).1
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Ui, vec2};
 
-use super::{dialogs, list};
+use super::rows;
 use crate::layout::Cut;
 use crate::theme;
 use crate::widgets::{Button, text};
@@ -34,7 +34,7 @@ impl FolderPicker {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let mut row = dialogs::line(ui);
+        let mut row = rows::dialog_row(ui);
         let up = Button::new("Up").font(theme::body()).show(ui, row.cut_left(44.0, 6.0));
         if text::field(ui, row, "Folder", "A folder's path", &mut self.path).changed() {
             self.inside = folders_in(&self.folder());
@@ -48,8 +48,8 @@ impl FolderPicker {
         match &self.inside {
             Err(cause) => say(ui, cause),
             Ok(names) if names.is_empty() => say(ui, "No folders inside this one."),
-            Ok(names) => list::rows(ui, well.shrink(4.0), "folders", names.len(), None, |ui, rect, index| {
-                if list::row(ui, rect, &format!("Open {}", names[index]), &names[index], false, "", theme::INK)
+            Ok(names) => rows::rows(ui, well.shrink(4.0), "folders", names.len(), None, |ui, rect, index| {
+                if rows::row(ui, rect, &format!("Open {}", names[index]), &names[index], false, "", theme::INK)
                     .clicked()
                 {
                     opened = Some(self.folder().join(&names[index]));

@@ -1,61 +1,76 @@
-//! The shelves and tags at the left, and the list of presets.
+//! The categories and tags at the left, and the list of presets.
 
-use egui::{Align2, Rect, Response, ScrollArea, Ui, vec2};
+use egui::{Align2, Rect, Response, Ui, vec2};
 use moondust_presets::{Deleted, Entry, Item};
 
 use super::dialogs::Dialog;
-use super::search::{Results, Shelf};
-use super::{Browser, details, library};
-use crate::controls::Controls;
+use super::library::{age, library, load};
+use super::rows::{ROW_HEIGHT, row, rows};
+use super::search::{Category, LibrarySearch, Query, Results};
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::notices::{capitalised, sentence};
 use crate::theme;
 use crate::widgets::{Button, text, titled_frame};
 
-const ROW_HEIGHT: f32 = 24.0;
 const TAGS_SHOWN: usize = 3;
 
-impl Browser {
-    pub(super) fn show_shelves(&mut self, ui: &mut Ui, controls: &Controls, rect: Rect) {
+#[derive(Default)]
+pub struct PresetList {
+    pub search: LibrarySearch,
+    /// The name whose details show: the loaded preset, or one that could not be loaded.
+    pub selected: String,
+    pub scroll_to_selected: bool,
+    /// The search that the list was last drawn for.
+    listed_query: Query,
+}
+
+impl PresetList {
+    /// Returns a dialog to open.
+    pub fn show_categories(&mut self, ui: &mut Ui, controls: &SoundControls, rect: Rect) -> Option<Dialog> {
         let (_, mut body) = titled_frame(ui, rect, "Library", theme::SILVER);
         let none = Results::default();
         let results = self.search.results.as_ref().unwrap_or(&none);
         let choose = Button::new("Choose folder").show(ui, body.cut_bottom(ROW_HEIGHT, 6.0));
-        if choose.on_hover_text(format!("Your presets are in {}", results.folder)).clicked() {
-            self.dialog = Some(Dialog::folder(library(controls).folder()));
-        }
-        let chosen = &mut self.search.query.shelf;
-        let mut shelf_row = |ui: &Ui, rect: Rect, label: &str, name: &str, shelf: Shelf, count: Option<usize>| {
-            let count = count.map(|count| count.to_string()).unwrap_or_default();
-            if row(ui, rect, name, label, *chosen == shelf, &count, theme::FAINT_INK).clicked() {
-                *chosen = shelf;
-            }
-        };
-        for (label, shelf) in
-            [("All", Shelf::All), ("Yours", Shelf::Own), ("Factory", Shelf::Factory), ("Deleted", Shelf::Trash)]
-        {
-            let count = (shelf != Shelf::Trash).then(|| results.all.iter().filter(|item| shelf.holds(item)).count());
-            shelf_row(ui, body.cut_top(ROW_HEIGHT, 0.0), label, &format!("Shelf: {label}"), shelf, count);
+        let choose = choose.on_hover_text(format!("Your presets are in {}", results.folder));
+        let chosen = &mut self.search.query.category;
+        let mut category_row =
+            |ui: &Ui, rect: Rect, label: &str, name: &str, category: Category, count: Option<usize>| {
+                let count = count.map(|count| count.to_string()).unwrap_or_default();
+                if row(ui, rect, name, label, *chosen == category, &count, theme::FAINT_INK).clicked() {
+                    *chosen = category;
+                }
+            };
+        for (label, category) in [
+            ("All", Category::All),
+            ("Yours", Category::Own),
+            ("Factory", Category::Factory),
+            ("Deleted", Category::Trash),
+        ] {
+            let count =
+                (category != Category::Trash).then(|| results.all.iter().filter(|item| category.holds(item)).count());
+            category_row(ui, body.cut_top(ROW_HEIGHT, 0.0), label, &format!("Show: {label}"), category, count);
         }
         body.min.y += 10.0;
         text::heading(ui.painter(), body.cut_top(ROW_HEIGHT, 0.0).shrink2(vec2(3.0, 0.0)), "Tags", 11.0, theme::SILVER);
         rows(ui, body, "tags", results.tags.len(), None, |ui, rect, index| {
             let (tag, count) = &results.tags[index];
-            shelf_row(ui, rect, &capitalised(tag), &format!("Tag: {tag}"), Shelf::Tag(tag.clone()), Some(*count));
+            category_row(ui, rect, &capitalised(tag), &format!("Tag: {tag}"), Category::Tag(tag.clone()), Some(*count));
         });
+        choose.clicked().then(|| Dialog::folder(library(controls).folder()))
     }
 
-    pub(super) fn show_list(&mut self, ui: &mut Ui, controls: &mut Controls, rect: Rect) {
+    pub fn show_list(&mut self, ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
         let (mut bar, mut body) = titled_frame(ui, rect, "Presets", theme::SILVER);
         if Button::new("Start from Init").show(ui, bar.cut_right(104.0, 0.0)).clicked() {
-            super::load(controls, Entry::init());
+            load(controls, Entry::init());
         }
         self.show_query(ui, controls, body.cut_top(28.0, 6.0));
         let Some(results) = &self.search.results else {
             text::label(ui, body, Align2::CENTER_CENTER, "Reading the library…", theme::body(), theme::FAINT_INK);
             return;
         };
-        let is_trash = self.search.query.shelf == Shelf::Trash;
+        let is_trash = self.search.query.category == Category::Trash;
         let remark = match results.unmeasured {
             0 => results.remark.as_ref().map(sentence),
             left => Some(format!("Measuring how the presets sound: {left} to go…")),
@@ -90,13 +105,13 @@ impl Browser {
                 if preset_row(ui, rect, item, selected == Some(index)).clicked() {
                     self.selected = item.entry.name.clone();
                     controls.notices.clear();
-                    super::load(controls, item.entry.clone());
+                    load(controls, item.entry.clone());
                 }
             });
         }
     }
 
-    fn show_query(&mut self, ui: &mut Ui, controls: &Controls, mut rect: Rect) {
+    fn show_query(&mut self, ui: &mut Ui, controls: &SoundControls, mut rect: Rect) {
         let query = &mut self.search.query;
         let like = rect.cut_right(116.0, 6.0);
         text::field(ui, rect, "Search presets", "A name, a tag, or \"dark plucky bass\"", &mut query.text);
@@ -105,56 +120,6 @@ impl Browser {
             query.like = query.like.is_none().then(|| controls.patch.clone());
         }
     }
-}
-
-/// A scrolling list that draws only the rows on show, and brings the `wanted` one into view.
-pub fn rows(
-    ui: &mut Ui,
-    rect: Rect,
-    name: &str,
-    count: usize,
-    wanted: Option<usize>,
-    mut row: impl FnMut(&Ui, Rect, usize),
-) {
-    let mut ui = text::within(ui, rect, name);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(&mut ui, ROW_HEIGHT, count, |ui, shown| {
-        if let Some(index) = wanted {
-            let offset = vec2(0.0, (index as f32 - shown.start as f32) * ROW_HEIGHT);
-            ui.scroll_to_rect(Rect::from_min_size(ui.cursor().min + offset, vec2(1.0, ROW_HEIGHT)), None);
-        }
-        for index in shown {
-            let rect = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT)).1;
-            row(ui, rect, index);
-        }
-    });
-}
-
-/// A label at the left and an aside at the right, all one button.
-pub fn row(
-    ui: &Ui,
-    rect: Rect,
-    name: &str,
-    label: &str,
-    chosen: bool,
-    aside: &str,
-    aside_ink: egui::Color32,
-) -> Response {
-    let response = Button::new("").named(name).option(chosen).tint(theme::SOURCES).show(ui, rect);
-    let mut room = rect.shrink2(vec2(8.0, 0.0));
-    let aside_room = room.with_min_x(room.center().x);
-    let aside_ink = if chosen { theme::SOFT_INK } else { aside_ink };
-    room.max.x =
-        text::line(ui.painter(), aside_room, Align2::RIGHT_CENTER, aside, theme::small(), aside_ink).left() - 8.0;
-    text::line(
-        ui.painter(),
-        room,
-        Align2::LEFT_CENTER,
-        label,
-        theme::body(),
-        if chosen { theme::SOURCES } else { theme::INK },
-    );
-    response
 }
 
 fn preset_row(ui: &Ui, rect: Rect, item: &Item, chosen: bool) -> Response {
@@ -168,7 +133,7 @@ fn preset_row(ui: &Ui, rect: Rect, item: &Item, chosen: bool) -> Response {
 }
 
 /// Newest first. Returns whether one was brought back.
-fn trash(ui: &mut Ui, controls: &mut Controls, rect: Rect, deleted: &[Deleted]) -> bool {
+fn trash(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, deleted: &[Deleted]) -> bool {
     let mut restored = false;
     rows(ui, rect, "trash", deleted.len(), None, |ui, mut rect, index| {
         let Deleted { name, time, .. } = &deleted[deleted.len() - 1 - index];
@@ -183,7 +148,7 @@ fn trash(ui: &mut Ui, controls: &mut Controls, rect: Rect, deleted: &[Deleted]) 
             ui.painter(),
             rect.cut_right(110.0, 0.0),
             Align2::RIGHT_CENTER,
-            &details::age(time),
+            &age(time),
             theme::small(),
             theme::FAINT_INK,
         );

@@ -12,7 +12,8 @@ use moondust_listen::Budget;
 use moondust_listen::similarity::{Character, Cores, Quality};
 use moondust_presets::{Catalog, Deleted, Entry, Folders, Item, Library, Origin};
 
-use crate::controls::Controls;
+use super::library::library;
+use crate::controls::SoundControls;
 use crate::worker::{Job, Worker};
 
 /// Presets are measured in slices this long, so that results fill in and a word need not wait for them all.
@@ -32,7 +33,7 @@ impl FolderWatch {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub enum Shelf {
+pub enum Category {
     #[default]
     All,
     Own,
@@ -45,7 +46,7 @@ pub enum Shelf {
 pub struct Query {
     pub text: String,
     pub like: Option<Patch>,
-    pub shelf: Shelf,
+    pub category: Category,
 }
 
 #[derive(Default)]
@@ -59,12 +60,12 @@ pub struct Results {
     /// Every tag and how many presets have it, the commonest first.
     pub tags: Vec<(String, usize)>,
     pub remark: Option<String>,
-    /// How many presets the search still has to hear.
+    /// How many presets the search still has to measure.
     pub unmeasured: usize,
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct LibrarySearch {
     pub query: Query,
     pub results: Option<Results>,
     pub folder_watch: FolderWatch,
@@ -75,13 +76,13 @@ pub struct Search {
     catalog: Arc<Mutex<Option<Catalog>>>,
 }
 
-impl Search {
+impl LibrarySearch {
     pub fn mark_stale(&mut self) {
         (self.asked, self.job) = (None, None);
     }
 
     /// Returns whether the library is being read afresh.
-    pub fn catch_up(&mut self, controls: &mut Controls, worker: &Worker) -> bool {
+    pub fn catch_up(&mut self, controls: &mut SoundControls, worker: &Worker) -> bool {
         let mut measures = false;
         if let Some(results) = Job::finished(&mut self.job).and_then(|outcome| controls.notices.check(outcome)) {
             measures = results.unmeasured > 0;
@@ -93,7 +94,7 @@ impl Search {
             self.catalog = Arc::default();
         }
         if measures || self.asked.as_ref() != Some(&wanted) {
-            let (library, catalog, query) = (super::library(controls), self.catalog.clone(), self.query.clone());
+            let (library, catalog, query) = (library(controls), self.catalog.clone(), self.query.clone());
             self.job = Some(worker.run(move |budget| {
                 let mut catalog = lock(&catalog);
                 let mut open = catalog.take().unwrap_or_else(|| Catalog::open(&library, budget));
@@ -110,7 +111,7 @@ impl Search {
         is_stale
     }
 
-    /// The presets on show, if a search or a shelf has narrowed them.
+    /// The presets on show, if a search or a category has narrowed them.
     pub fn narrowed_entries(&self) -> Option<Vec<Entry>> {
         let results =
             self.results.as_ref().filter(|results| self.query != Query::default() && !results.hits.is_empty())?;
@@ -126,26 +127,28 @@ impl Query {
         if matches!(like, Some(None)) {
             remark = Some("The sound is silent, so nothing can be like it.".into());
         }
-        let trash = match self.shelf {
-            Shelf::Trash => library.deleted().inspect_err(|error| remark = Some(error.to_string())).unwrap_or_default(),
+        let trash = match self.category {
+            Category::Trash => {
+                library.deleted().inspect_err(|error| remark = Some(error.to_string())).unwrap_or_default()
+            }
             _ => Vec::new(),
         };
         let text = self.text.to_lowercase();
-        let needs_ears = self.like.is_some() || text.split([' ', ',']).any(|word| Quality::named(word).is_some());
+        let needs_measures = self.like.is_some() || text.split([' ', ',']).any(|word| Quality::named(word).is_some());
         Results {
             query: self.clone(),
             folder: library.folder().display().to_string(),
             all: catalog.items().to_vec(),
-            hits: findings.hits.iter().map(|hit| hit.item).filter(|item| self.shelf.holds(item)).cloned().collect(),
+            hits: findings.hits.iter().map(|hit| hit.item).filter(|item| self.category.holds(item)).cloned().collect(),
             trash,
             tags: count_tags(catalog.items()),
             remark,
-            unmeasured: if needs_ears { catalog.unmeasured() } else { 0 },
+            unmeasured: if needs_measures { catalog.unmeasured() } else { 0 },
         }
     }
 }
 
-impl Shelf {
+impl Category {
     pub fn holds(&self, item: &Item) -> bool {
         match self {
             Self::All => true,

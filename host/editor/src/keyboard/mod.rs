@@ -1,11 +1,11 @@
 //! The strip at the bottom: two wheels, the keys and the panic button.
 
+mod notes;
 mod piano;
 mod typing;
 mod wheels;
 
 use egui::{Align2, Rect, Ui};
-use moondust_engine::Event;
 use moondust_instance::Instance;
 
 use crate::layout::Cut;
@@ -61,12 +61,4 @@ impl Drop for Keyboard {
             typing.lift_all(&self.instance);
         }
     }
-}
-
-fn press(instance: &Instance, key: u8, velocity: f32) {
-    instance.send(Event::NoteOn { channel: 0, key, velocity });
-}
-
-fn lift(instance: &Instance, key: u8) {
-    instance.send(Event::NoteOff { channel: 0, key });
 }

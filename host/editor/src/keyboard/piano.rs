@@ -6,6 +6,7 @@ use egui::accesskit::Role;
 use egui::{Align2, Color32, CornerRadius, Pos2, Rect, Sense, Ui, WidgetInfo, remap_clamp, vec2};
 use moondust_instance::Instance;
 
+use super::notes;
 use crate::theme;
 use crate::widgets::button;
 
@@ -32,7 +33,7 @@ impl Piano {
         match (wanted, self.down) {
             (Some((key, velocity)), down) if down.is_none_or(|(down, _)| down != key) => {
                 // The new key first, so that a slide is legato.
-                super::press(instance, key, velocity);
+                notes::press(instance, key, velocity);
                 self.lift(instance);
                 self.down = Some((key, now_s + SHORTEST_NOTE_S));
                 ui.request_repaint();
@@ -54,7 +55,7 @@ impl Piano {
 
     pub fn lift(&mut self, instance: &Instance) {
         if let Some((key, _)) = self.down.take() {
-            super::lift(instance, key);
+            notes::lift(instance, key);
         }
     }
 }

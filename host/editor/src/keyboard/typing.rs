@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use egui::{Event, Key, Key::*, Ui};
 use moondust_instance::Instance;
 
+use super::notes;
+
 /// By position, so they lie alike in every layout.
 const NOTES: [Key; 17] = [A, W, S, E, D, F, T, G, Y, H, U, J, K, O, L, P, Semicolon];
 const VELOCITY: f32 = 0.8;
@@ -34,7 +36,7 @@ impl Typing {
         for event in ui.input(|input| input.events.clone()) {
             let Event::Key { key, physical_key, pressed, repeat: false, modifiers } = event else { continue };
             let key = physical_key.unwrap_or(key);
-            self.down.extract_if(.., |(down, _)| *down == key).for_each(|(_, note)| super::lift(instance, note));
+            self.down.extract_if(.., |(down, _)| *down == key).for_each(|(_, note)| notes::lift(instance, note));
             if pressed && !modifiers.command && !modifiers.alt {
                 self.press(instance, key);
             }
@@ -42,7 +44,7 @@ impl Typing {
     }
 
     pub fn lift_all(&mut self, instance: &Instance) {
-        self.down.drain(..).for_each(|(_, note)| super::lift(instance, note));
+        self.down.drain(..).for_each(|(_, note)| notes::lift(instance, note));
     }
 
     fn press(&mut self, instance: &Instance, key: Key) {
@@ -51,7 +53,7 @@ impl Typing {
             (X, _) => self.lowest = (self.lowest + 12).min(96),
             (_, Some(semitones)) => {
                 let note = self.lowest + semitones as u8;
-                super::press(instance, note, VELOCITY);
+                notes::press(instance, note, VELOCITY);
                 self.down.push((key, note));
             }
             _ => {}

@@ -10,18 +10,18 @@ const FLOOR_DB: f32 = -54.0;
 const CEILING_DB: f32 = 6.0;
 const FALL_DB_PER_S: f32 = 45.0;
 
-pub struct Meter {
+pub struct PeakMeter {
     levels_db: [f32; 2],
     clipped: bool,
 }
 
-impl Default for Meter {
+impl Default for PeakMeter {
     fn default() -> Self {
         Self { levels_db: [FLOOR_DB; 2], clipped: false }
     }
 }
 
-impl Meter {
+impl PeakMeter {
     pub fn update(&mut self, sides: &[Vec<f32>; 2], elapsed_s: f32) {
         for (level_db, samples) in self.levels_db.iter_mut().zip(sides) {
             let peak = moondust_listen::peak(samples);

@@ -9,11 +9,11 @@ use std::time::Duration;
 use egui::{Rect, Ui, vec2};
 use moondust_instance::Instance;
 
-use crate::pictures::Canvas;
+use crate::canvas::Canvas;
 use crate::theme;
 use crate::widgets::Panel;
-use meter::Meter;
-use spectrum::Spectrum;
+use meter::PeakMeter;
+use spectrum::LiveSpectrum;
 
 const FRAME: Duration = Duration::from_millis(33);
 /// Long enough for the spectrum to tell low notes apart.
@@ -28,8 +28,8 @@ pub struct Monitor {
     rate_hz: f32,
     /// The tap's position and the time at the last look.
     looked: Option<(u64, f64)>,
-    meter: Meter,
-    spectrum: Spectrum,
+    meter: PeakMeter,
+    spectrum: LiveSpectrum,
 }
 
 impl Monitor {

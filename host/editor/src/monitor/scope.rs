@@ -3,7 +3,7 @@
 use egui::{Align2, Pos2, Stroke, vec2};
 use moondust_listen::peak;
 
-use crate::pictures::Canvas;
+use crate::canvas::Canvas;
 use crate::theme;
 
 /// Below this a sound is drawn smaller, so that a tail is seen to die.

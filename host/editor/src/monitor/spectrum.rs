@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::{Pos2, lerp, remap_clamp};
 use realfft::RealFftPlanner;
 
-use crate::pictures::{Canvas, hz_at};
+use crate::canvas::{Canvas, hz_at};
 
 const POINTS: usize = 240;
 const FLOOR_DB: f32 = -78.0;
@@ -14,19 +14,19 @@ const CEILING_DB: f32 = -3.0;
 const TILT_DB_PER_OCTAVE: f32 = 3.0;
 const FALL_PER_S: f32 = 1.2;
 
-pub struct Spectrum {
+pub struct LiveSpectrum {
     planner: RealFftPlanner<f32>,
     /// From 0 at the floor to 1.
     heights: [f32; POINTS],
 }
 
-impl Default for Spectrum {
+impl Default for LiveSpectrum {
     fn default() -> Self {
         Self { planner: RealFftPlanner::new(), heights: [0.0; POINTS] }
     }
 }
 
-impl Spectrum {
+impl LiveSpectrum {
     pub fn update(&mut self, samples: &[f32], rate_hz: f32, elapsed_s: f32) {
         self.heights = self.heights.map(|height| (height - FALL_PER_S * elapsed_s).max(0.0));
         let Some(amplitudes) = self.amplitudes(samples) else { return };
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn a_sine_peaks_at_its_frequency_and_level_and_then_falls_away() {
         let sine: Vec<f32> = (0..4096).map(|n| 0.1 * (TAU * 1000.0 * n as f32 / 48_000.0).sin()).collect();
-        let mut spectrum = Spectrum::default();
+        let mut spectrum = LiveSpectrum::default();
         spectrum.update(&sine, 48_000.0, 0.0);
         let (point, height) = spectrum.heights.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
         assert!((hz_at(point as f32 / (POINTS - 1) as f32) - 1000.0).abs() < 30.0);

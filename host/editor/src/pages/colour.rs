@@ -3,16 +3,16 @@
 use egui::{Rect, Ui};
 use moondust_engine::Param::*;
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::pictures::gate;
-use crate::pictures::preview::{self, Probe};
+use crate::pictures::preview::{self, TestSound};
 use crate::theme::COLOUR;
 use crate::widgets::{Choice::*, Panel};
 
 const LATE: &str = "After effects";
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, page: Rect) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
     let [top, middle, bottom] = page.rows([186.0, 148.0, 210.0]);
     let [hit, crusher] = top.columns([644.0, 288.0]);
     let [squeeze, clip, lo_fi] = bottom.columns([420.0, 310.0, 194.0]);
@@ -27,12 +27,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, page: Rect) {
         (TransientKaDonk, "Ka-Donk"),
         (TransientMix, "Level"),
     ]);
-    preview::show(&panel, TransientEnabled, Probe::Hit);
+    preview::show(&panel, TransientEnabled, TestSound::Hit);
 
     let panel = Panel::new(ui, controls, crusher, COLOUR);
     let mut panel = panel.titled("Bit crusher", Some(BitCrusherEnabled), &[Chip(BitCrusherPostEffect, LATE)]);
     panel.knobs_below(&[(BitCrusherAmount, "Amount"), (BitCrusherRate, "Rate"), (BitCrusherMix, "Mix")]);
-    preview::show(&panel, BitCrusherEnabled, Probe::Cycles);
+    preview::show(&panel, BitCrusherEnabled, TestSound::Cycles);
 
     trance_gate(Panel::new(ui, controls, middle, COLOUR));
     compressor(Panel::new(ui, controls, squeeze, COLOUR));
@@ -42,11 +42,11 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, page: Rect) {
         panel.titled("Soft clipper", Some(SoftClipperEnabled), &[Menu(SoftClipperOversample, "Oversample ")]);
     panel.choices_above(&[Pads(SoftClipperMode, 1)]);
     panel.knobs_below(&[(SoftClipperDrive, "Drive"), (SoftClipperKnee, "Knee"), (SoftClipperMix, "Mix")]);
-    preview::show(&panel, SoftClipperEnabled, Probe::Cycles);
+    preview::show(&panel, SoftClipperEnabled, TestSound::Cycles);
 
     let mut panel = Panel::new(ui, controls, lo_fi, COLOUR).titled("Lo-fi", Some(LofiEnabled), &[]);
     panel.knobs_below(&[(LofiAmount, "Amount"), (AnalogDrift, "Drift")]);
-    preview::show(&panel, LofiEnabled, Probe::Cycles);
+    preview::show(&panel, LofiEnabled, TestSound::Cycles);
 }
 
 fn trance_gate(panel: Panel) {
@@ -77,5 +77,5 @@ fn compressor(panel: Panel) {
         (CompressorMakeup, "Makeup"),
         (CompressorMix, "Mix"),
     ]);
-    preview::show(&panel, CompressorEnabled, Probe::Pluck);
+    preview::show(&panel, CompressorEnabled, TestSound::Pluck);
 }

@@ -42,7 +42,7 @@ impl Page {
             Lfo1 | Lfo2 | ModFilter1 | ModFilter2 | PitchEnvelope | Mpe => Self::Motion,
             Delay | Reverb | GrainDelay | Phaser | Flanger => Self::Space,
             Transient | BitCrusher | TranceGate | Compressor | SoftClipper | LoFi => Self::Colour,
-            Equalizer | Master => Self::Output,
+            _ => Self::Output,
         }
     }
 

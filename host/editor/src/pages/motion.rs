@@ -4,13 +4,13 @@ use egui::{Rect, Ui};
 use moondust_engine::{Param, Param::*};
 
 use super::voice::FILTER_MODES;
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::pictures::{envelope, response, waves};
 use crate::theme::{FILTERS, MOTION, SILVER};
 use crate::widgets::{Choice::*, Panel};
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, page: Rect) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
     let [lfos, filters, [pitch, expression]] = page.rows([200.0, 192.0, 152.0]).map(|row| row.columns([1.0, 1.0]));
 
     let switches = [Lfo1Enabled, Lfo1Sync, Lfo1TripletEnabled, Lfo1TripletStraightToggle, Lfo1Retrigger];

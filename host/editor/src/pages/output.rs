@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Stroke, Ui};
 use moondust_engine::Param::FinalEqEnabled;
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::monitor::Monitor;
 use crate::pictures::response::{self, EQ_BANDS};
@@ -12,7 +12,7 @@ use crate::widgets::{Panel, knob, text};
 
 const BAND_TITLES: [&str; 5] = ["1  Low shelf", "2  Peak", "3  Peak", "4  Peak", "5  High shelf"];
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, monitor: &Monitor, page: Rect) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, monitor: &Monitor, page: Rect) {
     let [equaliser, monitors] = page.rows([356.0, 196.0]);
     let mut panel = Panel::new(ui, controls, equaliser, FILTERS).titled("Equaliser", Some(FinalEqEnabled), &[]);
     let bands = panel.body.cut_bottom(knob::HEIGHT + 22.0, 6.0);

@@ -4,9 +4,8 @@ use egui::{Align2, Popup, Rect, ScrollArea, Ui, vec2};
 use moondust_engine::Param;
 use moondust_instance::threads::lock;
 
-use crate::controls::Controls;
-use crate::devices::{DeviceChoice, DeviceChoices, DeviceStatus};
-use crate::editor::SharedDevices;
+use crate::controls::SoundControls;
+use crate::devices::{DeviceChoice, DeviceChoices, DeviceStatus, SharedDevices};
 use crate::layout::Cut;
 use crate::widgets::{Button, button, text, titled_frame};
 use crate::{notices, scaling, theme};
@@ -21,7 +20,7 @@ pub struct SettingsPage {
 }
 
 impl SettingsPage {
-    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, devices: Option<&SharedDevices>, page: Rect) {
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut SoundControls, devices: Option<&SharedDevices>, page: Rect) {
         let [mut left, mut right] = page.columns([1.0, 1.0]);
         instance(ui, controls, left.cut_top(136.0, theme::GAP));
         match devices {
@@ -38,7 +37,7 @@ impl SettingsPage {
         }
     }
 
-    fn devices(&mut self, ui: &mut Ui, controls: &mut Controls, devices: &SharedDevices, rect: Rect) {
+    fn devices(&mut self, ui: &mut Ui, controls: &mut SoundControls, devices: &SharedDevices, rect: Rect) {
         let (mut bar, mut body) = titled_frame(ui, rect, "Audio and MIDI", theme::SILVER);
         if Button::new("Look again").show(ui, bar.cut_right(84.0, 0.0)).clicked() {
             self.choices = None;
@@ -117,7 +116,7 @@ fn pick<T: Clone + PartialEq>(
     picked
 }
 
-fn instance(ui: &Ui, controls: &mut Controls, rect: Rect) {
+fn instance(ui: &Ui, controls: &mut SoundControls, rect: Rect) {
     let (mut bar, mut body) = titled_frame(ui, rect, "This instance", theme::SILVER);
     let version = concat!("Moondust ", env!("CARGO_PKG_VERSION"));
     text::label(ui, bar.cut_right(160.0, 0.0), Align2::RIGHT_CENTER, version, theme::small(), theme::FAINT_INK);
@@ -136,7 +135,7 @@ fn instance(ui: &Ui, controls: &mut Controls, rect: Rect) {
     text::paragraph(ui, body.with_min_x(body.left() + 104.0), reason, theme::small(), theme::FAINT_INK);
 }
 
-fn learned(ui: &mut Ui, controls: &Controls, rect: Rect) {
+fn learned(ui: &mut Ui, controls: &SoundControls, rect: Rect) {
     let (_, body) = titled_frame(ui, rect, "MIDI learn", theme::SILVER);
     let instance = &controls.instance;
     let bound: Vec<_> =

@@ -3,14 +3,14 @@
 use egui::{Rect, Ui};
 use moondust_engine::{Param, Param::*};
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::pictures::preview::{self, Probe};
+use crate::pictures::preview::{self, TestSound};
 use crate::pictures::response;
 use crate::theme::{FILTERS, SPACE};
 use crate::widgets::{Choice::*, Panel};
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, page: Rect) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
     let [delays, reverbs, grains, sweeps] = page.rows([1.0; 4]);
     let [delays, reverbs, grains] = [delays, reverbs, grains].map(|row| row.columns([562.0, 370.0]));
     let sweeps = sweeps.columns([497.0, 435.0]);
@@ -57,14 +57,14 @@ fn delay(panel: Panel) {
     let mut panel = panel.titled("Delay", Some(DelayEnabled), &switches);
     panel.knobs_beside(&[(DelayRate, "Time"), (DelayDecay, "Feedback"), (DelayDryWet, "Mix")]);
     let is_long = panel.controls.patch.delay_time_s(panel.controls.status.tempo_bpm) > 0.4;
-    preview::show(&panel, DelayEnabled, Probe::Tail(if is_long { 4.0 } else { 2.0 }));
+    preview::show(&panel, DelayEnabled, TestSound::Tail(if is_long { 4.0 } else { 2.0 }));
 }
 
 fn reverb(panel: Panel) {
     let mut panel = panel.titled("Reverb", Some(ReverbEnabled), &[Segments(ReverbType, &["Schroeder", "Void Verb"])]);
     panel.knobs_beside(&[(ReverbDecayTime, "Decay"), (ReverbWetMix, "Mix")]);
     let is_long = panel.controls.patch[ReverbDecayTime] > 200.0;
-    preview::show(&panel, ReverbEnabled, Probe::Tail(if is_long { 4.0 } else { 1.5 }));
+    preview::show(&panel, ReverbEnabled, TestSound::Tail(if is_long { 4.0 } else { 1.5 }));
 }
 
 fn grain_delay(panel: Panel) {
@@ -79,7 +79,7 @@ fn grain_delay(panel: Panel) {
         (GrainDelayMix, "Mix"),
     ]);
     let is_long = panel.controls.patch[GrainDelayTime] > 400.0;
-    preview::show(&panel, GrainDelayEnabled, Probe::Tail(if is_long { 3.0 } else { 1.0 }));
+    preview::show(&panel, GrainDelayEnabled, TestSound::Tail(if is_long { 3.0 } else { 1.0 }));
 }
 
 fn tone(panel: Panel, title: &str, switch: Param, warm: Param, filters: [[Param; 2]; 2]) {
@@ -104,7 +104,7 @@ fn phaser(panel: Panel) {
         (PhaserStereoOffset, "Width"),
         (PhaserMix, "Mix"),
     ]);
-    preview::show(&panel, PhaserEnabled, Probe::Sweep);
+    preview::show(&panel, PhaserEnabled, TestSound::Sweep);
 }
 
 fn flanger(panel: Panel) {
@@ -116,5 +116,5 @@ fn flanger(panel: Panel) {
         (FlangerWidth, "Width"),
         (FlangerMix, "Mix"),
     ]);
-    preview::show(&panel, FlangerEnabled, Probe::Sweep);
+    preview::show(&panel, FlangerEnabled, TestSound::Sweep);
 }

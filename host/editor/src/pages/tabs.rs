@@ -5,7 +5,7 @@ use egui::{Align2, Rect, Sense, Ui, WidgetInfo, pos2};
 use moondust_engine::Param;
 
 use super::Page;
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
 use crate::widgets::{Icon, button, icons, text};
@@ -14,7 +14,7 @@ use crate::widgets::{Icon, button, icons, text};
 const MOON_WIDTH: f32 = 33.0;
 const PLAIN_TAB_WIDTH: f32 = 84.0;
 
-pub fn show(ui: &Ui, controls: &Controls, mut row: Rect, open: &mut Page) {
+pub fn show(ui: &Ui, controls: &SoundControls, mut row: Rect, open: &mut Page) {
     for (index, page) in Page::SIGNAL.into_iter().enumerate() {
         if index > 0 {
             Icon::Next.paint(ui.painter(), row.cut_left(24.0, 0.0).center(), theme::CHOSEN);

@@ -3,7 +3,7 @@
 use egui::{Rect, Ui};
 use moondust_engine::Param::*;
 
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::monitor::Monitor;
 use crate::pictures::{envelope, response, waves};
@@ -12,7 +12,7 @@ use crate::widgets::{Choice::*, Panel};
 
 pub const FILTER_MODES: &[&str] = &["Low pass", "Band pass", "High pass"];
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, monitor: &Monitor, page: Rect) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, monitor: &Monitor, page: Rect) {
     let [top, middle, bottom] = page.rows([180.0, 168.0, 196.0]);
     let [first, second, sub, noise] = top.columns([258.0, 258.0, 186.0, 214.0]);
     let [filter, voicing] = middle.columns([718.0, 214.0]);

@@ -3,8 +3,8 @@
 use egui::vec2;
 use moondust_engine::{Param, Param::*, curves};
 
-use super::Canvas;
-use super::handle::Handle;
+use super::handle::DragHandle;
+use crate::canvas::Canvas;
 use crate::widgets::Panel;
 
 /// Of the picture's width: a stage at its shortest, and what its knob adds.
@@ -35,7 +35,7 @@ fn adsr(panel: &mut Panel, name: &str, times: [Param; 3], level: f32, sustain: O
     let stages = [("attack", 1, None), ("decay", 2, sustain), ("release", 4, None)];
     for ((stage, corner, up), time) in stages.into_iter().zip(times) {
         let (name, up) = (&format!("{name} {stage}"), up.map(|param| (param, 1.0)));
-        Handle { name, at: corners[corner], across: Some((time, STRETCH)), up, ..Default::default() }
+        DragHandle { name, at: corners[corner], across: Some((time, STRETCH)), up, ..Default::default() }
             .show(panel, &canvas);
     }
 }
@@ -49,7 +49,7 @@ pub fn pitch(panel: &mut Panel) {
     canvas.level_line(0.5);
     canvas.curve(canvas.sample(|x| 0.5 + (start - 0.5) * (1.0 - x / end).max(0.0).powi(2)), 0.5);
     let up = Some((PitchEnvAmount, 1.0));
-    Handle { name: "Pitch start", at: canvas.at(0.0, start), up, ..Default::default() }.show(panel, &canvas);
+    DragHandle { name: "Pitch start", at: canvas.at(0.0, start), up, ..Default::default() }.show(panel, &canvas);
     let across = Some((PitchEnvTime, 1.0 - lead_in));
-    Handle { name: "Pitch time", at: canvas.at(end, 0.5), across, ..Default::default() }.show(panel, &canvas);
+    DragHandle { name: "Pitch time", at: canvas.at(end, 0.5), across, ..Default::default() }.show(panel, &canvas);
 }

@@ -4,25 +4,26 @@ use egui::accesskit::Role;
 use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Sense, Stroke, Vec2, WidgetInfo, vec2};
 use moondust_engine::{Param, Unit};
 
-use super::canvas::{Canvas, hz_at, x_of_hz};
+use crate::canvas::{Canvas, hz_at, x_of_hz};
 use crate::theme;
-use crate::widgets::{Panel, control, values};
+use crate::values;
+use crate::widgets::{Panel, control};
 
 /// A parameter, and the share of the picture that its whole range covers.
-pub type Axis = Option<(Param, f32)>;
+pub type HandleAxis = Option<(Param, f32)>;
 
 #[derive(Default)]
-pub struct Handle<'a> {
+pub struct DragHandle<'a> {
     pub name: &'a str,
     pub at: Pos2,
-    pub across: Axis,
-    pub up: Axis,
+    pub across: HandleAxis,
+    pub up: HandleAxis,
     pub wheel: Option<Param>,
     /// Written inside it, where several must be told apart.
     pub mark: &'a str,
 }
 
-impl Handle<'_> {
+impl DragHandle<'_> {
     pub fn show(self, panel: &mut Panel, canvas: &Canvas) {
         let Panel { ui, controls, .. } = panel;
         let params: Vec<Param> = [self.across, self.up].into_iter().flatten().map(|(param, _)| param).collect();
@@ -34,12 +35,12 @@ impl Handle<'_> {
         response.widget_info(|| WidgetInfo::labeled(Role::GraphicsObject, true, format!("{} handle", self.name)));
 
         if response.dragged_by(PointerButton::Primary) {
-            let position = |axis: Axis| axis.map_or(0.0, |(param, _)| position_of(param, controls.patch[param]));
+            let position = |axis: HandleAxis| axis.map_or(0.0, |(param, _)| position_of(param, controls.patch[param]));
             let start = vec2(position(self.across), position(self.up));
             let [width, height] = [self.across, self.up].map(|axis| axis.map_or(1.0, |(_, share)| share));
             let moved =
                 controls.dragged_to(ui, &response, start, |moved| moved / (canvas.plot.size() * vec2(width, -height)));
-            let value = |(axis, position): (Axis, f32)| axis.map(|(param, _)| (param, value_at(param, position)));
+            let value = |(axis, position): (HandleAxis, f32)| axis.map(|(param, _)| (param, value_at(param, position)));
             let values: Vec<_> = [(self.across, moved.x), (self.up, moved.y)].into_iter().filter_map(value).collect();
             controls.drag(response.id, &values);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Stroke, vec2};
 use moondust_engine::{Engine, Event, Param, Param::*, Patch, Transport};
 
-use super::Canvas;
+use crate::canvas::Canvas;
 use crate::theme;
 use crate::widgets::Panel;
 
@@ -14,7 +14,7 @@ const COLUMNS: usize = 240;
 const TAIL_FLOOR_DB: f32 = -54.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Probe {
+pub enum TestSound {
     /// The level after a blip, over this many seconds: left above the line, right below.
     Tail(f32),
     /// The level of a steady tone.
@@ -28,30 +28,30 @@ pub enum Probe {
 }
 
 /// Left and right, or wet and dry, from -1 to 1.
-type Traces = [Vec<f32>; 2];
+type PreviewTraces = [Vec<f32>; 2];
 
 #[derive(Clone, PartialEq)]
-struct Recipe {
+struct PreviewKey {
     patch: Patch,
-    probe: Probe,
+    sound: TestSound,
     tempo_bpm: f64,
 }
 
 /// Draws the stage that `switch` turns on, as if it were on.
-pub fn show(panel: &Panel, switch: Param, probe: Probe) {
-    let mut patch = probe.source();
+pub fn show(panel: &Panel, switch: Param, sound: TestSound) {
+    let mut patch = sound.source();
     for param in switch.section().params() {
         patch.set(param, panel.controls.patch[param]);
     }
-    let recipe = Recipe {
+    let wanted = PreviewKey {
         patch: patch.with(switch, 1.0).with(AnalogDrift, 0.0),
-        probe,
+        sound,
         tempo_bpm: panel.controls.status.tempo_bpm,
     };
     let id = panel.ui.make_persistent_id(("preview", switch));
-    let cached = panel.ui.ctx().data(|data| data.get_temp::<Arc<(Recipe, Traces)>>(id));
+    let cached = panel.ui.ctx().data(|data| data.get_temp::<Arc<(PreviewKey, PreviewTraces)>>(id));
     let rendered =
-        cached.filter(|cached| cached.0 == recipe).unwrap_or_else(|| Arc::new((recipe.clone(), recipe.traces())));
+        cached.filter(|cached| cached.0 == wanted).unwrap_or_else(|| Arc::new((wanted.clone(), wanted.traces())));
     panel.ui.ctx().data_mut(|data| data.insert_temp(id, rendered.clone()));
 
     let canvas = Canvas::in_panel(panel, vec2(7.0, 7.0), panel.controls.patch.is_on(switch));
@@ -66,29 +66,29 @@ pub fn show(panel: &Panel, switch: Param, probe: Probe) {
         canvas.trace(&points(trace, sign), Stroke::new(1.0, canvas.tint));
     };
     let dry = Stroke::new(1.0, theme::HOVERED);
-    match probe {
-        Probe::Cycles => {
+    match sound {
+        TestSound::Cycles => {
             canvas.trace(&points(second, 1.0), dry);
             canvas.curve(points(first, 1.0), 0.5);
         }
-        Probe::Pluck => {
+        TestSound::Pluck => {
             for sign in [1.0, -1.0] {
                 canvas.trace(&points(second, sign), dry);
                 outline(first, sign);
             }
         }
-        Probe::Hit => canvas.trace(&points(first, 1.0), Stroke::new(1.2, canvas.tint)),
-        Probe::Tail(_) | Probe::Sweep => {
+        TestSound::Hit => canvas.trace(&points(first, 1.0), Stroke::new(1.2, canvas.tint)),
+        TestSound::Tail(_) | TestSound::Sweep => {
             outline(first, 1.0);
             outline(second, -1.0);
         }
     }
-    if let Probe::Tail(seconds) = probe {
+    if let TestSound::Tail(seconds) = sound {
         canvas.caption(Align2::RIGHT_BOTTOM, &format!("{seconds} s"));
     }
 }
 
-impl Probe {
+impl TestSound {
     fn source(self) -> Patch {
         let sine = [(Osc1Waveform, 0.0), (Osc1Level, 1.0), (Osc2Level, 0.0), (EnvSustain, 1.0), (MasterVolume, 1.0)];
         let shape: &[(Param, f32)] = match self {
@@ -101,7 +101,7 @@ impl Probe {
         sine.iter().chain(shape).fold(Patch::default(), |patch, &(param, value)| patch.with(param, value))
     }
 
-    /// The rate, the seconds and the key. Long probes run at a low rate, so that each costs a few milliseconds.
+    /// The rate, the seconds and the key. Long ones run at a low rate, so that each costs a few milliseconds.
     fn setup(self) -> (f32, f32, u8) {
         match self {
             Self::Tail(seconds) => (12_000.0, seconds, 60),
@@ -113,26 +113,26 @@ impl Probe {
     }
 }
 
-impl Recipe {
-    fn traces(&self) -> Traces {
+impl PreviewKey {
+    fn traces(&self) -> PreviewTraces {
         let [left, right] = self.render(&self.patch);
-        let dry_left = || self.render(&self.probe.source()).into_iter().next().unwrap_or_default();
-        match self.probe {
-            Probe::Tail(_) => [left, right].map(|side| {
+        let dry_left = || self.render(&self.sound.source()).into_iter().next().unwrap_or_default();
+        match self.sound {
+            TestSound::Tail(_) => [left, right].map(|side| {
                 peaks(&side).map(|peak| (1.0 - 20.0 * peak.log10() / TAIL_FLOOR_DB).clamp(0.0, 1.0)).collect()
             }),
-            Probe::Sweep => fitted([left, right].map(|side| peaks(&side).collect())),
-            Probe::Pluck => fitted([left, dry_left()].map(|side| peaks(&side).collect())),
-            Probe::Hit => fitted([extremes(&left, 3 * COLUMNS).collect(), Vec::new()]),
+            TestSound::Sweep => fitted([left, right].map(|side| peaks(&side).collect())),
+            TestSound::Pluck => fitted([left, dry_left()].map(|side| peaks(&side).collect())),
+            TestSound::Hit => fitted([extremes(&left, 3 * COLUMNS).collect(), Vec::new()]),
             // The last quarter, when the attack is over.
-            Probe::Cycles => {
+            TestSound::Cycles => {
                 fitted([left, dry_left()].map(|side| side[side.len() * 3 / 4..].iter().step_by(2).copied().collect()))
             }
         }
     }
 
-    fn render(&self, patch: &Patch) -> Traces {
-        let (rate_hz, seconds, key) = self.probe.setup();
+    fn render(&self, patch: &Patch) -> PreviewTraces {
+        let (rate_hz, seconds, key) = self.sound.setup();
         let mut engine = Engine::offline(rate_hz, patch);
         engine.set_transport(Transport { tempo_bpm: self.tempo_bpm, ..Transport::default() });
         engine.handle(Event::NoteOn { channel: 0, key, velocity: 1.0 });
@@ -153,7 +153,7 @@ fn peaks(samples: &[f32]) -> impl Iterator<Item = f32> {
 }
 
 /// Shrinks both traces alike if either would leave the picture.
-fn fitted(mut traces: Traces) -> Traces {
+fn fitted(mut traces: PreviewTraces) -> PreviewTraces {
     let peak = traces.iter().flatten().fold(0.75, |peak: f32, value| peak.max(value.abs()));
     traces.iter_mut().flatten().for_each(|value| *value /= peak);
     traces

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use egui::{Align2, remap, vec2};
 use moondust_engine::{Param, Param::*, Patch, curves};
 
-use super::canvas::{Canvas, hz_at, x_of_hz};
-use super::handle::Handle;
+use super::handle::DragHandle;
+use crate::canvas::{Canvas, hz_at, x_of_hz};
 use crate::monitor::Monitor;
 use crate::theme;
 use crate::widgets::Panel;
@@ -36,7 +36,7 @@ pub fn filter(panel: &mut Panel, [mode, cutoff, resonance]: [Param; 3], monitor:
     let at = canvas.at(x_of_hz(patch[cutoff]), height(patch[cutoff]));
     // With this share the handle stays under the pointer as the peak rises.
     let (across, up) = (Some((cutoff, 1.0)), Some((resonance, 0.72)));
-    Handle { name: cutoff.name(), at, across, up, wheel: Some(resonance), mark: "" }.show(panel, &canvas);
+    DragHandle { name: cutoff.name(), at, across, up, wheel: Some(resonance), mark: "" }.show(panel, &canvas);
 }
 
 /// A high-pass and a low-pass, each a cutoff and a resonance.
@@ -49,7 +49,7 @@ pub fn tone(panel: &mut Panel, filters: [[Param; 2]; 2]) {
     canvas.curve(canvas.sample(|x| height(hz_at(x))), 0.0);
     for ([cutoff, resonance], hz) in filters.into_iter().zip([high_hz, low_hz]) {
         let (at, across, up) = (canvas.at(x_of_hz(hz), height(hz)), Some((cutoff, 1.0)), Some((resonance, 0.7)));
-        Handle { name: cutoff.name(), at, across, up, wheel: Some(resonance), mark: "" }.show(panel, &canvas);
+        DragHandle { name: cutoff.name(), at, across, up, wheel: Some(resonance), mark: "" }.show(panel, &canvas);
     }
 }
 
@@ -64,7 +64,7 @@ pub fn equaliser(panel: &mut Panel, monitor: &Monitor) {
     let patch = panel.controls.patch.clone();
     canvas.curve(canvas.sample(|x| height(curves::eq_gain_db(&patch, hz_at(x)))), 0.5);
     for (number, [frequency, gain, q]) in (1..).zip(EQ_BANDS) {
-        Handle {
+        DragHandle {
             name: &format!("EQ band {number}"),
             at: canvas.at(x_of_hz(patch[frequency]), height(patch[gain])),
             across: Some((frequency, 1.0)),

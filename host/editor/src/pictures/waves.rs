@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use egui::{Stroke, vec2};
 use moondust_engine::{Param, Param::*, curves};
 
-use super::Canvas;
-use super::handle::Handle;
+use super::handle::DragHandle;
+use crate::canvas::Canvas;
 use crate::widgets::Panel;
 
 const SAMPLE_AND_HOLD: usize = 5;
@@ -54,7 +54,7 @@ pub fn lfo(panel: &mut Panel, [waveform, depth, phase]: [Param; 3]) {
     let top = second_cycle.max_by(|&a, &b| shape(a).total_cmp(&shape(b))).unwrap_or(0.5);
     let at = canvas.at(top, 0.5 + 0.5 * amount * shape(top));
     let across = (kind != SAMPLE_AND_HOLD).then_some((phase, -0.5));
-    Handle { name: depth.name(), at, across, up: Some((depth, 0.5)), ..Default::default() }.show(panel, &canvas);
+    DragHandle { name: depth.name(), at, across, up: Some((depth, 0.5)), ..Default::default() }.show(panel, &canvas);
 }
 
 fn centred(panel: &Panel, active_with: Param) -> Canvas {

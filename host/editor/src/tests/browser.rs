@@ -6,17 +6,17 @@ use moondust_engine::Param::*;
 use moondust_instance::Author;
 use moondust_presets::factory_names;
 
-use super::Bench;
+use super::EditorRig;
 use crate::pages::Page;
 
-impl Bench {
+impl EditorRig {
     fn loaded(&self) -> String {
         self.instance.status().preset.name
     }
 
     fn browse_to(&mut self, name: &str) {
         self.go_to(Page::Presets);
-        self.wait_until(name, |bench| bench.listed().contains(&name.into()));
+        self.wait_until(name, |rig| rig.listed().contains(&name.into()));
         self.click(&format!("Load {name}"));
     }
 
@@ -28,133 +28,133 @@ impl Bench {
 
 #[test]
 fn a_sound_is_saved_changed_saved_again_and_restored_from_its_history() {
-    let mut bench = Bench::new();
-    bench.click("Save");
-    bench.enter("Tom & <Jerry's>");
-    assert!(bench.shows("cannot be used as a name"));
-    bench.enter("Mine");
-    assert_eq!((bench.loaded(), bench.home.preset_value("Mine", "filterCutoff")), ("Mine".into(), Some(8000.0)));
+    let mut rig = EditorRig::new();
+    rig.click("Save");
+    rig.enter("Tom & <Jerry's>");
+    assert!(rig.shows("cannot be used as a name"));
+    rig.enter("Mine");
+    assert_eq!((rig.loaded(), rig.home.preset_value("Mine", "filterCutoff")), ("Mine".into(), Some(8000.0)));
 
-    bench.drag("Filter Cutoff", vec2(0.0, 60.0));
-    assert!(bench.shows("Preset: Mine, unsaved"));
-    bench.click("Save");
-    assert!(!bench.shows("unsaved"));
-    assert_eq!(bench.home.preset_value("Mine", "filterCutoff"), Some(bench.value(FilterCutoff)));
+    rig.drag("Filter Cutoff", vec2(0.0, 60.0));
+    assert!(rig.shows("Preset: Mine, unsaved"));
+    rig.click("Save");
+    assert!(!rig.shows("unsaved"));
+    assert_eq!(rig.home.preset_value("Mine", "filterCutoff"), Some(rig.value(FilterCutoff)));
 
-    bench.go_to(Page::Presets);
-    bench.wait_for("Restore version original");
-    bench.click("Restore version original");
-    assert_eq!((bench.value(FilterCutoff), bench.home.preset_value("Mine", "filterCutoff")), (8000.0, Some(8000.0)));
+    rig.go_to(Page::Presets);
+    rig.wait_for("Restore version original");
+    rig.click("Restore version original");
+    assert_eq!((rig.value(FilterCutoff), rig.home.preset_value("Mine", "filterCutoff")), (8000.0, Some(8000.0)));
 }
 
 #[test]
 fn saving_over_another_preset_asks_first() {
-    let mut bench = Bench::new();
-    bench.home.write_preset("Taken", &[("filterCutoff", 100.0)]);
-    bench.click("Save as");
-    bench.enter("taken");
-    assert!(bench.shows("Taken exists already"));
-    assert_eq!(bench.home.preset_value("Taken", "filterCutoff"), Some(100.0));
-    bench.click("Replace it");
-    assert_eq!(bench.home.preset_value("Taken", "filterCutoff"), Some(8000.0));
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("Taken", &[("filterCutoff", 100.0)]);
+    rig.click("Save as");
+    rig.enter("taken");
+    assert!(rig.shows("Taken exists already"));
+    assert_eq!(rig.home.preset_value("Taken", "filterCutoff"), Some(100.0));
+    rig.click("Replace it");
+    assert_eq!(rig.home.preset_value("Taken", "filterCutoff"), Some(8000.0));
 }
 
 #[test]
 fn a_preset_is_renamed_described_deleted_and_brought_back() {
-    let mut bench = Bench::new();
-    bench.home.write_preset("Old", &[]);
-    bench.browse_to("Old");
-    bench.click("Rename");
-    bench.enter("New");
-    assert_eq!(bench.loaded(), "New");
-    assert!(bench.home.preset_path("New").exists() && !bench.home.preset_path("Old").exists());
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("Old", &[]);
+    rig.browse_to("Old");
+    rig.click("Rename");
+    rig.enter("New");
+    assert_eq!(rig.loaded(), "New");
+    assert!(rig.home.preset_path("New").exists() && !rig.home.preset_path("Old").exists());
 
-    bench.wait_for("Load New");
-    bench.click("Describe");
-    bench.enter("Zither, odd");
-    bench.wait_for("zither · odd");
+    rig.wait_for("Load New");
+    rig.click("Describe");
+    rig.enter("Zither, odd");
+    rig.wait_for("zither · odd");
 
-    bench.click("Delete");
-    bench.click("Delete preset");
-    assert!(!bench.home.preset_path("New").exists());
-    bench.click("Shelf: Deleted");
-    bench.wait_for("Bring back New");
-    bench.click("Bring back New");
-    assert!(bench.home.preset_path("New").exists());
+    rig.click("Delete");
+    rig.click("Delete preset");
+    assert!(!rig.home.preset_path("New").exists());
+    rig.click("Show: Deleted");
+    rig.wait_for("Bring back New");
+    rig.click("Bring back New");
+    assert!(rig.home.preset_path("New").exists());
 }
 
 #[test]
 fn new_files_are_noticed_and_an_unreadable_one_is_explained_and_stepped_over() {
-    let mut bench = Bench::new();
-    bench.home.write_preset("A", &[]);
-    bench.browse_to("A");
-    fs::write(bench.home.preset_path("B"), "<PARAMETERS><PARAM").unwrap();
-    bench.home.write_preset("C", &[]);
-    bench.wait_until("the new files", |bench| bench.listed().contains(&"C".into()));
-    bench.click("Load B");
-    assert!(bench.shows("It cannot be read: ") && bench.shows("Dismiss"));
-    assert_eq!(bench.loaded(), "A");
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("A", &[]);
+    rig.browse_to("A");
+    fs::write(rig.home.preset_path("B"), "<PARAMETERS><PARAM").unwrap();
+    rig.home.write_preset("C", &[]);
+    rig.wait_until("the new files", |rig| rig.listed().contains(&"C".into()));
+    rig.click("Load B");
+    assert!(rig.shows("It cannot be read: ") && rig.shows("Dismiss"));
+    assert_eq!(rig.loaded(), "A");
 
-    bench.click("Next preset");
-    assert_eq!(bench.loaded(), "C");
-    bench.click("Previous preset");
-    bench.click("Previous preset");
-    assert_eq!(bench.loaded(), factory_names().last().unwrap());
+    rig.click("Next preset");
+    assert_eq!(rig.loaded(), "C");
+    rig.click("Previous preset");
+    rig.click("Previous preset");
+    assert_eq!(rig.loaded(), factory_names().last().unwrap());
 }
 
 #[test]
 fn a_failed_save_is_told_and_the_sound_can_still_be_saved() {
-    let mut bench = Bench::new();
-    bench.home.write_preset("Gone", &[]);
-    bench.instance.load("Gone", Author::Editor).unwrap();
-    bench.click(SubOscOn.name());
-    fs::write(bench.home.preset_path("Gone"), "<PARAMETERS><PARAM").unwrap();
-    bench.click("Save");
-    assert!(bench.shows("The sound was not saved: ") && bench.shows("Preset: Gone, unsaved"));
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("Gone", &[]);
+    rig.instance.load("Gone", Author::Editor).unwrap();
+    rig.click(SubOscOn.name());
+    fs::write(rig.home.preset_path("Gone"), "<PARAMETERS><PARAM").unwrap();
+    rig.click("Save");
+    assert!(rig.shows("The sound was not saved: ") && rig.shows("Preset: Gone, unsaved"));
 
-    fs::remove_file(bench.home.preset_path("Gone")).unwrap();
-    bench.click("Save");
-    bench.click("Save preset");
-    assert_eq!(bench.home.preset_value("Gone", "subOscOn"), Some(1.0));
+    fs::remove_file(rig.home.preset_path("Gone")).unwrap();
+    rig.click("Save");
+    rig.click("Save preset");
+    assert_eq!(rig.home.preset_value("Gone", "subOscOn"), Some(1.0));
 }
 
 #[test]
 fn names_tags_and_likeness_narrow_the_list() {
-    let mut bench = Bench::new();
-    bench.go_to(Page::Presets);
-    bench.wait_for("Tag: bass");
-    bench.click("Tag: bass");
-    bench.wait_until("only basses", |bench| bench.shows("Load Crater Bass") && !bench.shows("Load Aurora Strings"));
-    bench.click("Shelf: All");
-    bench.click("Search presets");
-    bench.write("dewdrop");
-    bench.wait_until("one preset", |bench| bench.listed() == ["Dewdrop Pluck"]);
+    let mut rig = EditorRig::new();
+    rig.go_to(Page::Presets);
+    rig.wait_for("Tag: bass");
+    rig.click("Tag: bass");
+    rig.wait_until("only basses", |rig| rig.shows("Load Crater Bass") && !rig.shows("Load Aurora Strings"));
+    rig.click("Show: All");
+    rig.click("Search presets");
+    rig.write("dewdrop");
+    rig.wait_until("one preset", |rig| rig.listed() == ["Dewdrop Pluck"]);
 
-    bench.key(Modifiers::COMMAND, Key::A);
-    bench.key(Modifiers::NONE, Key::Backspace);
-    bench.instance.load("Starlight Bell", Author::Editor).unwrap();
+    rig.key(Modifiers::COMMAND, Key::A);
+    rig.key(Modifiers::NONE, Key::Backspace);
+    rig.instance.load("Starlight Bell", Author::Editor).unwrap();
     // The second time all is measured, so a full list replaces one that was scrolled to its end.
     for _ in 0..2 {
-        bench.wait_until("the list by name", |bench| {
-            bench.shows("Load Starlight Bell") && bench.listed().len() > 10 && bench.listed().is_sorted()
+        rig.wait_until("the list by name", |rig| {
+            rig.shows("Load Starlight Bell") && rig.listed().len() > 10 && rig.listed().is_sorted()
         });
-        bench.click("Like this sound");
-        bench.wait_until("the same sound first", |bench| {
-            bench.listed().first().is_some_and(|name| name == "Starlight Bell") && !bench.listed().is_sorted()
+        rig.click("Like this sound");
+        rig.wait_until("the same sound first", |rig| {
+            rig.listed().first().is_some_and(|name| name == "Starlight Bell") && !rig.listed().is_sorted()
         });
-        bench.click("Like this sound");
+        rig.click("Like this sound");
     }
 }
 
 #[test]
 fn another_folder_can_be_chosen() {
-    let mut bench = Bench::new();
-    let other = bench.home.presets().join("Live set");
+    let mut rig = EditorRig::new();
+    let other = rig.home.presets().join("Live set");
     fs::create_dir(&other).unwrap();
-    fs::rename(bench.home.write_preset("Encore", &[]), other.join("Encore.sdpreset")).unwrap();
-    bench.go_to(Page::Presets);
-    bench.click("Choose folder");
-    bench.click("Open Live set");
-    bench.click("Use this folder");
-    bench.wait_for("Load Encore");
+    fs::rename(rig.home.write_preset("Encore", &[]), other.join("Encore.sdpreset")).unwrap();
+    rig.go_to(Page::Presets);
+    rig.click("Choose folder");
+    rig.click("Open Live set");
+    rig.click("Use this folder");
+    rig.wait_for("Load Encore");
 }

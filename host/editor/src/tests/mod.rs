@@ -10,7 +10,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, Vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use moondust_engine::Param;
-use moondust_instance::{Instance, Role, Running, Setup};
+use moondust_instance::{Instance, InstanceThreads, Role, Setup};
 use moondust_presets::Folders;
 use moondust_test_rig::{Home, wait_until};
 
@@ -18,14 +18,14 @@ use crate::pages::Page;
 use crate::scaling::BASE_SIZE;
 use crate::{Devices, Editor};
 
-struct Bench {
+struct EditorRig {
     harness: Harness<'static, Editor>,
     instance: Instance,
-    _running: Running,
+    _running: InstanceThreads,
     home: Home,
 }
 
-impl Bench {
+impl EditorRig {
     fn new() -> Self {
         Self::with(None)
     }
@@ -77,7 +77,7 @@ impl Bench {
     }
 
     fn wait_for(&mut self, label: &str) {
-        self.wait_until(label, |bench| bench.shows(label));
+        self.wait_until(label, |rig| rig.shows(label));
     }
 
     fn shows(&self, label: &str) -> bool {

@@ -6,7 +6,7 @@ use moondust_engine::Param::*;
 use moondust_instance::{AudioSide, Author, Edit};
 use moondust_test_rig::peak;
 
-use super::Bench;
+use super::EditorRig;
 use crate::pages::Page;
 use crate::{DeviceChoice, DeviceChoices, DeviceStatus, Devices};
 
@@ -39,92 +39,92 @@ impl Devices for Unplugged {
 
 #[test]
 fn the_keys_play_panic_silences_and_closing_lifts_them() {
-    let mut bench = Bench::new();
-    let mut audio = bench.instance.audio_side(48_000.0);
-    bench.drag("Keyboard", Vec2::ZERO);
-    bench.grab("Keyboard", Vec2::ZERO);
+    let mut rig = EditorRig::new();
+    let mut audio = rig.instance.audio_side(48_000.0);
+    rig.drag("Keyboard", Vec2::ZERO);
+    rig.grab("Keyboard", Vec2::ZERO);
     assert!(run_audio(&mut audio) > 0.1);
-    assert_eq!(bench.instance.held_keys().count_ones(), 1);
-    bench.reopen();
+    assert_eq!(rig.instance.held_keys().count_ones(), 1);
+    rig.reopen();
     run_audio(&mut audio);
-    assert_eq!((bench.instance.held_keys(), bench.instance.sounding_voices() > 0), (0, true));
+    assert_eq!((rig.instance.held_keys(), rig.instance.sounding_voices() > 0), (0, true));
 
-    bench.instance.send(moondust_engine::Event::NoteOn { channel: 0, key: 60, velocity: 1.0 });
+    rig.instance.send(moondust_engine::Event::NoteOn { channel: 0, key: 60, velocity: 1.0 });
     run_audio(&mut audio);
-    bench.click("Panic");
+    rig.click("Panic");
     run_audio(&mut audio);
     assert_eq!(run_audio(&mut audio), 0.0);
 }
 
 #[test]
 fn typed_keys_play_in_the_app_alone_and_never_stick() {
-    let held_after = |bench: &mut Bench, audio: &mut AudioSide, act: fn(&Bench)| {
-        act(bench);
-        bench.settle();
+    let held_after = |rig: &mut EditorRig, audio: &mut AudioSide, act: fn(&EditorRig)| {
+        act(rig);
+        rig.settle();
         run_audio(audio);
-        bench.instance.held_keys()
+        rig.instance.held_keys()
     };
-    let mut plugin = Bench::new();
+    let mut plugin = EditorRig::new();
     let mut audio = plugin.instance.audio_side(48_000.0);
-    assert_eq!(held_after(&mut plugin, &mut audio, |bench| bench.harness.key_down(Key::A)), 0);
+    assert_eq!(held_after(&mut plugin, &mut audio, |rig| rig.harness.key_down(Key::A)), 0);
 
-    let mut app = Bench::with(Some(Box::new(Unplugged::default())));
+    let mut app = EditorRig::with(Some(Box::new(Unplugged::default())));
     let mut audio = app.instance.audio_side(48_000.0);
-    assert_eq!(held_after(&mut app, &mut audio, |bench| bench.harness.key_down(Key::A)), 1 << 48);
+    assert_eq!(held_after(&mut app, &mut audio, |rig| rig.harness.key_down(Key::A)), 1 << 48);
     app.key(Modifiers::NONE, Key::X);
-    assert_eq!(held_after(&mut app, &mut audio, |bench| bench.harness.key_down(Key::W)), 1 << 48 | 1 << 61);
-    assert_eq!(held_after(&mut app, &mut audio, |bench| bench.harness.key_up(Key::A)), 1 << 61);
-    assert_eq!(held_after(&mut app, &mut audio, |bench| bench.harness.event(Event::WindowFocused(false))), 0);
+    assert_eq!(held_after(&mut app, &mut audio, |rig| rig.harness.key_down(Key::W)), 1 << 48 | 1 << 61);
+    assert_eq!(held_after(&mut app, &mut audio, |rig| rig.harness.key_up(Key::A)), 1 << 61);
+    assert_eq!(held_after(&mut app, &mut audio, |rig| rig.harness.event(Event::WindowFocused(false))), 0);
 }
 
 #[test]
 fn the_clip_light_stays_on_until_it_is_clicked() {
-    let mut bench = Bench::new();
+    let mut rig = EditorRig::new();
     let is_lit =
-        |bench: &Bench| bench.harness.get_by_label("Clip light").accesskit_node().toggled() == Some(true.into());
-    let mut audio = bench.instance.audio_side(48_000.0);
-    bench.grab("Keyboard", Vec2::ZERO);
+        |rig: &EditorRig| rig.harness.get_by_label("Clip light").accesskit_node().toggled() == Some(true.into());
+    let mut audio = rig.instance.audio_side(48_000.0);
+    rig.grab("Keyboard", Vec2::ZERO);
     assert!(run_audio(&mut audio) < 1.0);
-    bench.settle();
-    assert!(!is_lit(&bench));
+    rig.settle();
+    assert!(!is_lit(&rig));
 
-    bench.instance.apply(Edit::new(Author::Editor, [(MasterVolume, 2.0)])).unwrap();
+    rig.instance.apply(Edit::new(Author::Editor, [(MasterVolume, 2.0)])).unwrap();
     assert!(run_audio(&mut audio) > 1.0);
-    bench.press(bench.rect("Keyboard").center(), PointerButton::Primary, false);
-    bench.settle();
+    rig.press(rig.rect("Keyboard").center(), PointerButton::Primary, false);
+    rig.settle();
     while run_audio(&mut audio) > 0.0 {}
-    bench.pass(5.0);
-    assert!(is_lit(&bench));
-    bench.click("Clip light");
-    assert!(!is_lit(&bench));
+    rig.pass(5.0);
+    assert!(is_lit(&rig));
+    rig.click("Clip light");
+    assert!(!is_lit(&rig));
 }
 
 #[test]
 fn a_controller_is_learned_from_a_right_click_and_forgotten_in_the_settings() {
-    let mut bench = Bench::new();
-    let mut audio = bench.instance.audio_side(48_000.0);
-    bench.click_at(bench.rect("Filter Cutoff").center(), PointerButton::Secondary);
-    bench.click("MIDI learn");
-    assert!(bench.shows("Move a MIDI controller for Filter Cutoff"));
-    bench.instance.send(moondust_engine::Event::Controller { channel: 0, number: 21, value: 0 });
+    let mut rig = EditorRig::new();
+    let mut audio = rig.instance.audio_side(48_000.0);
+    rig.click_at(rig.rect("Filter Cutoff").center(), PointerButton::Secondary);
+    rig.click("MIDI learn");
+    assert!(rig.shows("Move a MIDI controller for Filter Cutoff"));
+    rig.instance.send(moondust_engine::Event::Controller { channel: 0, number: 21, value: 0 });
     run_audio(&mut audio);
-    assert_eq!((bench.instance.controller_of(FilterCutoff), bench.value(FilterCutoff)), (Some(21), 20.0));
-    bench.go_to(Page::Settings);
-    bench.click("Forget CC 21");
-    assert_eq!(bench.instance.controller_of(FilterCutoff), None);
+    assert_eq!((rig.instance.controller_of(FilterCutoff), rig.value(FilterCutoff)), (Some(21), 20.0));
+    rig.go_to(Page::Settings);
+    rig.click("Forget CC 21");
+    assert_eq!(rig.instance.controller_of(FilterCutoff), None);
 }
 
 #[test]
 fn devices_are_chosen_and_their_troubles_are_told() {
     let devices = Unplugged::default();
     let chosen = devices.0.clone();
-    let mut bench = Bench::with(Some(Box::new(devices)));
-    assert!(bench.shows("the sound card is unplugged"));
-    bench.go_to(Page::Settings);
-    bench.click("Audio output");
-    bench.click("Headphones");
-    assert!(bench.shows("That device is busy."));
-    bench.click("Keystep");
+    let mut rig = EditorRig::with(Some(Box::new(devices)));
+    assert!(rig.shows("the sound card is unplugged"));
+    rig.go_to(Page::Settings);
+    rig.click("Audio output");
+    rig.click("Headphones");
+    assert!(rig.shows("That device is busy."));
+    rig.click("Keystep");
     let unheard = DeviceChoice::MidiInput { name: "Keystep".into(), listen: false };
     assert_eq!(*chosen.lock().unwrap(), [DeviceChoice::Output(Some("Headphones".into())), unheard]);
 }

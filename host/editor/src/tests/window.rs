@@ -6,12 +6,12 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use moondust_engine::{Event, Kind, Param};
 use moondust_instance::{Author, Edit};
 
-use super::Bench;
+use super::EditorRig;
 use super::playing::{Unplugged, run_audio};
 use crate::pages::Page;
 use crate::scaling::BASE_SIZE;
 
-impl Bench {
+impl EditorRig {
     fn wants_a_frame(&self) -> bool {
         self.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay < Duration::MAX
     }
@@ -28,46 +28,46 @@ impl Bench {
 
 #[test]
 fn an_idle_editor_asks_for_no_frame_until_something_happens() {
-    let mut bench = Bench::new();
-    let mut audio = bench.instance.audio_side(48_000.0);
+    let mut rig = EditorRig::new();
+    let mut audio = rig.instance.audio_side(48_000.0);
     for page in Page::SIGNAL.into_iter().chain([Page::Presets, Page::Settings]) {
-        bench.go_to(page);
+        rig.go_to(page);
         run_audio(&mut audio);
-        bench.wait_until_idle();
+        rig.wait_until_idle();
     }
 
-    bench.instance.apply(Edit::new(Author::Assistant("Claude".into()), [(Param::FilterCutoff, 900.0)])).unwrap();
-    assert!(bench.harness.ctx.has_requested_repaint());
-    bench.settle();
-    bench.pass(10.0);
-    bench.wait_until_idle();
+    rig.instance.apply(Edit::new(Author::Assistant("Claude".into()), [(Param::FilterCutoff, 900.0)])).unwrap();
+    assert!(rig.harness.ctx.has_requested_repaint());
+    rig.settle();
+    rig.pass(10.0);
+    rig.wait_until_idle();
 
-    bench.instance.send(Event::NoteOn { channel: 0, key: 60, velocity: 1.0 });
+    rig.instance.send(Event::NoteOn { channel: 0, key: 60, velocity: 1.0 });
     for _ in 0..10 {
         run_audio(&mut audio);
-        bench.settle();
-        assert!(bench.wants_a_frame());
+        rig.settle();
+        assert!(rig.wants_a_frame());
     }
-    bench.instance.panic();
+    rig.instance.panic();
     while !audio.is_idle() || run_audio(&mut audio) > 0.0 {
         run_audio(&mut audio);
     }
-    bench.wait_until_idle();
+    rig.wait_until_idle();
 }
 
 #[test]
 fn controls_stay_apart_and_inside_the_window_and_no_text_is_cut_at_any_value() {
-    let mut bench = Bench::with(Some(Box::new(Unplugged::default())));
+    let mut rig = EditorRig::with(Some(Box::new(Unplugged::default())));
     let window = Rect::from_min_size(egui::Pos2::ZERO, BASE_SIZE);
     for page in Page::SIGNAL.into_iter().chain([Page::Settings]) {
-        bench.go_to(page);
+        rig.go_to(page);
         let is_control = |role| {
             matches!(
                 role,
                 Role::Slider | Role::Button | Role::CheckBox | Role::RadioButton | Role::ComboBox | Role::Tab
             )
         };
-        let nodes = bench.harness.query_all_by(|node| is_control(node.role()));
+        let nodes = rig.harness.query_all_by(|node| is_control(node.role()));
         let controls: Vec<_> = nodes.map(|node| (node.accesskit_node().label().unwrap(), node.rect())).collect();
         for (index, (name, rect)) in controls.iter().enumerate() {
             assert!(window.contains_rect(*rect), "{name} leaves the window");
@@ -77,12 +77,11 @@ fn controls_stay_apart_and_inside_the_window_and_no_text_is_cut_at_any_value() {
         }
         for position in [0.0, 0.13, 0.37, 0.61, 0.88, 1.0] {
             let knobs = Param::ALL.into_iter().filter(|param| param.kind() != Kind::Switch || position > 0.5);
-            bench
-                .instance
+            rig.instance
                 .apply(Edit::new(Author::Editor, knobs.map(|param| (param, param.from_knob(position)))))
                 .unwrap();
-            bench.settle();
-            for shape in bench.shapes() {
+            rig.settle();
+            for shape in rig.shapes() {
                 if let Shape::Text(text) = shape {
                     assert!(!text.galley.elided, "{:?} is cut short on {page:?}", text.galley.text());
                 }
@@ -93,10 +92,10 @@ fn controls_stay_apart_and_inside_the_window_and_no_text_is_cut_at_any_value() {
 
 #[test]
 fn the_page_is_kept_with_the_saved_state() {
-    let mut bench = Bench::new();
-    bench.go_to(Page::Space);
-    let state = bench.instance.state();
-    let mut later = Bench::new();
+    let mut rig = EditorRig::new();
+    rig.go_to(Page::Space);
+    let state = rig.instance.state();
+    let mut later = EditorRig::new();
     later.instance.restore(&state).unwrap();
     later.settle();
     assert!(later.shows(Param::ReverbWetMix.name()));
@@ -104,13 +103,13 @@ fn the_page_is_kept_with_the_saved_state() {
 
 #[test]
 fn every_page_survives_a_window_of_any_shape() {
-    let mut bench = Bench::new();
+    let mut rig = EditorRig::new();
     for page in ["voice", "motion", "space", "colour", "output", "presets", "settings"] {
-        bench.instance.set_editor_settings(format!(r#"{{"page": "{page}"}}"#));
+        rig.instance.set_editor_settings(format!(r#"{{"page": "{page}"}}"#));
         for size in [[1.0, 1.0], crate::MIN_SIZE, [3000.0, 200.0]] {
-            bench.harness.set_size(size.into());
-            bench.harness.step();
-            assert!(bench.rect("Keyboard").width() > 1000.0);
+            rig.harness.set_size(size.into());
+            rig.harness.step();
+            assert!(rig.rect("Keyboard").width() > 1000.0);
         }
     }
 }

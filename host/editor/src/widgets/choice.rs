@@ -4,7 +4,7 @@ use egui::{Color32, Popup, Rect, Ui};
 use moondust_engine::{Kind, Param};
 
 use super::{Button, Icon, button, control, text};
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
 
@@ -42,7 +42,7 @@ impl Choice {
         }
     }
 
-    pub fn show(self, ui: &Ui, controls: &mut Controls, rect: Rect, tint: Color32) {
+    pub fn show(self, ui: &Ui, controls: &mut SoundControls, rect: Rect, tint: Color32) {
         let (Self::Chip(param, _)
         | Self::Power(param)
         | Self::Segments(param, _)
@@ -72,7 +72,7 @@ fn options(param: Param) -> &'static [&'static str] {
     }
 }
 
-fn switch(ui: &Ui, controls: &mut Controls, rect: Rect, param: Param, button: Button) {
+fn switch(ui: &Ui, controls: &mut SoundControls, rect: Rect, param: Param, button: Button) {
     let on = controls.patch.is_on(param);
     let response = button.named(param.name()).switch(on).dimmed(!controls.is_active(param)).show(ui, rect);
     if response.clicked() {
@@ -83,7 +83,7 @@ fn switch(ui: &Ui, controls: &mut Controls, rect: Rect, param: Param, button: Bu
 
 fn grid(
     ui: &Ui,
-    controls: &mut Controls,
+    controls: &mut SoundControls,
     rect: Rect,
     param: Param,
     rows: usize,
@@ -105,7 +105,7 @@ fn grid(
     }
 }
 
-fn menu(ui: &Ui, controls: &mut Controls, rect: Rect, param: Param, prefix: &str) {
+fn menu(ui: &Ui, controls: &mut SoundControls, rect: Rect, param: Param, prefix: &str) {
     let chosen = controls.patch.choice(param);
     let label = format!("{prefix}{}", options(param)[chosen]);
     let response = Button::menu(&label).named(param.name()).dimmed(!controls.is_active(param)).show(ui, rect);

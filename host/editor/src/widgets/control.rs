@@ -4,17 +4,12 @@ use egui::{Event, MouseWheelUnit, Rect, Response, RichText, Stroke, StrokeKind, 
 use moondust_engine::Param;
 
 use super::icons;
-use crate::controls::Controls;
+use crate::controls::{SoundControls, speed};
 use crate::theme;
 
 /// Of a knob's travel, for one notch of the wheel or one arrow key.
 const NOTCH_TURN: f32 = 0.02;
 const TRACKPAD_NOTCH_POINTS: f32 = 16.0;
-
-/// Holding Shift slows every drag, notch and key.
-pub fn speed(ui: &Ui) -> f32 {
-    if ui.input(|input| input.modifiers.shift) { 0.1 } else { 1.0 }
-}
 
 pub fn notch_turn(ui: &Ui, notches: f32) -> f32 {
     notches * NOTCH_TURN * speed(ui)
@@ -41,7 +36,7 @@ pub fn wheel_notches(ui: &Ui, response: &Response) -> f32 {
 }
 
 /// Lights a control that the assistant moved, or that waits for a MIDI controller.
-pub fn light(ui: &Ui, controls: &Controls, params: &[Param], rect: Rect, radius: f32) {
+pub fn light(ui: &Ui, controls: &SoundControls, params: &[Param], rect: Rect, radius: f32) {
     let glow = params.iter().map(|&param| controls.glow(param)).fold(0.0, f32::max);
     let colour = if controls.learning.is_some_and(|param| params.contains(&param)) {
         theme::SOURCES
@@ -55,7 +50,7 @@ pub fn light(ui: &Ui, controls: &Controls, params: &[Param], rect: Rect, radius:
 }
 
 /// Adds the tooltip and the right-click menu.
-pub fn explain(controls: &mut Controls, param: Param, response: &Response) {
+pub fn explain(controls: &mut SoundControls, param: Param, response: &Response) {
     response.clone().on_hover_ui(|ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         let title = format!("{}: {}", param.name(), controls.patch.show_brief(param, controls.patch[param]));
@@ -79,7 +74,7 @@ pub fn explain(controls: &mut Controls, param: Param, response: &Response) {
     });
 }
 
-fn learn_menu(ui: &mut Ui, controls: &Controls, param: Param) {
+fn learn_menu(ui: &mut Ui, controls: &SoundControls, param: Param) {
     if controls.learning == Some(param) {
         if ui.button("Stop MIDI learn").clicked() {
             controls.instance.learn(None);

@@ -8,7 +8,7 @@ use egui::{Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 use moondust_engine::Param;
 
 use super::{button, control, icons, text, typed};
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
 
@@ -28,7 +28,7 @@ pub fn size_for(room_height: f32) -> Vec2 {
 }
 
 /// The label above, the moon, and the reading below, which can be clicked to type a value.
-pub fn show(ui: &mut Ui, controls: &mut Controls, rect: Rect, param: Param, label: &str, tint: Color32) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, param: Param, label: &str, tint: Color32) {
     let mut dial = rect;
     let reading = dial.cut_bottom(LINE_HEIGHT, 0.0);
     let whole = dial;
@@ -41,7 +41,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rect: Rect, param: Param, labe
 }
 
 /// The moon alone, drawn in `dial` and answering anywhere in `rect`.
-pub fn bare(ui: &Ui, controls: &mut Controls, rect: Rect, dial: Rect, param: Param, tint: Color32) -> Response {
+pub fn bare(ui: &Ui, controls: &mut SoundControls, rect: Rect, dial: Rect, param: Param, tint: Color32) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(param), Sense::click_and_drag());
     drag(ui, controls, param, &response);
     step(ui, controls, param, &response);
@@ -65,7 +65,7 @@ pub fn bare(ui: &Ui, controls: &mut Controls, rect: Rect, dial: Rect, param: Par
     response.on_hover_and_drag_cursor(CursorIcon::ResizeVertical)
 }
 
-fn drag(ui: &Ui, controls: &mut Controls, param: Param, response: &Response) {
+fn drag(ui: &Ui, controls: &mut SoundControls, param: Param, response: &Response) {
     if !response.dragged_by(PointerButton::Primary) {
         return;
     }
@@ -75,7 +75,7 @@ fn drag(ui: &Ui, controls: &mut Controls, param: Param, response: &Response) {
 }
 
 /// The wheel, the keys and a screen reader's requests.
-fn step(ui: &Ui, controls: &mut Controls, param: Param, response: &Response) {
+fn step(ui: &Ui, controls: &mut SoundControls, param: Param, response: &Response) {
     let mut notches = control::wheel_notches(ui, response);
     if response.has_focus() {
         let filter = EventFilter { vertical_arrows: true, horizontal_arrows: true, ..Default::default() };
@@ -98,7 +98,7 @@ fn step(ui: &Ui, controls: &mut Controls, param: Param, response: &Response) {
     }
 }
 
-fn describe(ui: &Ui, controls: &Controls, param: Param, response: &Response) {
+fn describe(ui: &Ui, controls: &SoundControls, param: Param, response: &Response) {
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(controls.patch.show_brief(param, controls.patch[param])),
         ..WidgetInfo::slider(true, controls.patch[param].into(), param.name())
@@ -114,7 +114,7 @@ fn describe(ui: &Ui, controls: &Controls, param: Param, response: &Response) {
     });
 }
 
-fn paint(ui: &Ui, controls: &Controls, param: Param, centre: Pos2, radius: f32, tint: Color32, touched: bool) {
+fn paint(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: f32, tint: Color32, touched: bool) {
     let painter = ui.painter();
     let active = controls.is_active(param);
     let tint = theme::tint_if(active, tint);

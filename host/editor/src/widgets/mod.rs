@@ -8,7 +8,6 @@ pub mod knob;
 mod panel;
 pub mod text;
 pub mod typed;
-pub mod values;
 
 pub use button::Button;
 pub use choice::Choice;

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, Stroke, StrokeKind, Ui, vec2};
 use moondust_engine::Param;
 
 use super::{Choice, knob, text};
-use crate::controls::Controls;
+use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme::{self, GAP};
 
@@ -12,7 +12,7 @@ const BAR_HEIGHT: f32 = 20.0;
 
 pub struct Panel<'a> {
     pub ui: &'a mut Ui,
-    pub controls: &'a mut Controls,
+    pub controls: &'a mut SoundControls,
     pub tint: Color32,
     /// What is still free below the title.
     pub body: Rect,
@@ -34,7 +34,7 @@ pub fn titled_frame(ui: &Ui, rect: Rect, title: &str, tint: Color32) -> (Rect, R
 }
 
 impl<'a> Panel<'a> {
-    pub fn new(ui: &'a mut Ui, controls: &'a mut Controls, rect: Rect, tint: Color32) -> Self {
+    pub fn new(ui: &'a mut Ui, controls: &'a mut SoundControls, rect: Rect, tint: Color32) -> Self {
         let (bar, body) = frame(ui, rect);
         Self { ui, controls, tint, body, bar }
     }

@@ -3,28 +3,13 @@
 use egui::{Align2, CursorIcon, Key, Margin, Rect, Response, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use moondust_engine::Param;
 
-use super::{text, values};
-use crate::controls::Controls;
+use super::text;
+use crate::controls::SoundControls;
 use crate::theme;
+use crate::typed_value::TypedValue;
+use crate::values;
 
-/// A value that is being typed.
-pub struct Draft {
-    param: Param,
-    text: String,
-    /// The text as the field opened.
-    reading: String,
-    field: Rect,
-}
-
-/// Call before anything is drawn, as what was pressed may save the sound, or take the field off the screen.
-pub fn finish_if_left(ui: &Ui, controls: &mut Controls) {
-    let pressed_at = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
-    if let Some(draft) = controls.typing.take_if(|draft| pressed_at.is_some_and(|at| !draft.field.contains(at))) {
-        draft.finish(controls);
-    }
-}
-
-pub fn show(ui: &mut Ui, controls: &mut Controls, rect: Rect, param: Param, knob: &Response) {
+pub fn show(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, param: Param, knob: &Response) {
     let id = knob.id.with("typed");
     let name = format!("Type {}", param.name());
     if let Some(mut draft) = controls.typing.take_if(|draft| draft.param == param) {
@@ -38,12 +23,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rect: Rect, param: Param, knob
         let response = text::within(ui, rect, &name).put(rect, edit).accessible_name(name);
         let pressed = |key| ui.input(|input| input.key_pressed(key));
         if response.has_focus() {
-            controls.typing = Some(Draft { field: response.rect, ..draft });
+            controls.typing = Some(TypedValue { field: response.rect, ..draft });
         } else if !pressed(Key::Escape) {
             if pressed(Key::Enter) {
                 knob.request_focus();
             }
-            draft.finish(controls);
+            controls.take_typed(draft);
         }
         return;
     }
@@ -59,20 +44,6 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, rect: Rect, param: Param, knob
 
     if response.clicked() || knob.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         text::select_all(ui, id, &reading);
-        controls.typing = Some(Draft { param, text: reading.clone(), reading, field: rect });
-    }
-}
-
-impl Draft {
-    fn finish(self, controls: &mut Controls) {
-        let Self { param, text, reading, .. } = self;
-        // The reading is rounded and may be out of date, so taking it unchanged would move the value.
-        if text == reading {
-            return;
-        }
-        match values::typed(&controls.patch, param, &text) {
-            Ok(parsed) => controls.set(&[&parsed.implied[..], &[(param, parsed.value)]].concat()),
-            Err(error) => controls.notices.problem(error.to_string().replace(param.id(), param.name())),
-        }
+        controls.typing = Some(TypedValue { param, text: reading.clone(), reading, field: rect });
     }
 }

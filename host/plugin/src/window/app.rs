@@ -1,10 +1,10 @@
 //! What the window draws, and which keys it keeps.
 
-use crate::session::Session;
-use crate::{contain, lock};
+use crate::hosted::HostedInstance;
 use egui_baseview::baseview::{HandlerError, WindowSize};
 use egui_baseview::{Frame, KeyCapture};
 use moondust_editor::Editor;
+use moondust_instance::threads::{contain, lock};
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -14,8 +14,8 @@ thread_local! {
     static ALIVE: Cell<Option<Sender<()>>> = const { Cell::new(None) };
 }
 
-pub(super) struct App {
-    session: Arc<Session>,
+pub(super) struct EditorApp {
+    hosted: Arc<HostedInstance>,
     /// `None` after a panic.
     editor: Option<Editor>,
     context: Option<egui::Context>,
@@ -24,11 +24,11 @@ pub(super) struct App {
     relay: Option<super::key_relay::KeyRelay>,
 }
 
-impl App {
-    pub fn new(session: Arc<Session>, alive: Sender<()>) -> Self {
+impl EditorApp {
+    pub fn new(hosted: Arc<HostedInstance>, alive: Sender<()>) -> Self {
         Self {
-            editor: contain(|| Editor::new(session.instance.clone())),
-            session,
+            editor: contain(|| Editor::new(hosted.instance.clone())),
+            hosted,
             context: None,
             alive,
             #[cfg(target_os = "linux")]
@@ -42,7 +42,7 @@ impl App {
     }
 }
 
-impl egui_baseview::App for App {
+impl egui_baseview::App for EditorApp {
     fn build(&mut self, context: egui::Context, frame: &mut Frame) -> Result<(), HandlerError> {
         self.context = Some(context);
         frame.set_key_capture(KeyCapture::IgnoreAll);
@@ -77,7 +77,7 @@ impl egui_baseview::App for App {
     }
 
     fn resized(&mut self, size: WindowSize) {
-        let mut scales = lock(&self.session.geometry.0);
+        let mut scales = lock(&self.hosted.geometry.0);
         scales.open_size = Some(size.physical);
         // It may have moved to another display. The factor given includes the editor's own zoom.
         if let Some(context) = &self.context {

@@ -1,7 +1,8 @@
 //! The window as nice-plug's CLAP wrapper opens it.
 
-use super::{RESIZE_HINT, Window};
-use crate::session::Session;
+use super::embedded::{self, EmbeddedWindow};
+use crate::geometry::RESIZE_HINT;
+use crate::hosted::HostedInstance;
 use egui_baseview::baseview::host::{Host, HostCallbacks, HostMainThreadCaller};
 use egui_baseview::baseview::{HandlerError, WindowSize};
 use nice_plug::context::gui::GuiContext;
@@ -12,10 +13,10 @@ use std::error::Error;
 use std::io;
 use std::sync::Arc;
 
-pub(crate) struct Opener(pub Arc<Session>);
+pub(crate) struct WindowOpener(pub Arc<HostedInstance>);
 
-impl Editor for Opener {
-    type Handle = Handle;
+impl Editor for WindowOpener {
+    type Handle = WindowHandle;
 
     fn spawn(
         &self,
@@ -24,15 +25,15 @@ impl Editor for Opener {
         _scale: Option<f64>,
         _: GuiContext,
         host: Option<HostMethods>,
-    ) -> Result<SpawnedEditor<Handle>, Box<dyn Error>> {
+    ) -> Result<SpawnedEditor<WindowHandle>, Box<dyn Error>> {
         let host = host.map_or_else(Host::new, |host| {
             Host::new().with_callbacks(Adapter(host.callbacks)).with_main_thread(Adapter(host.main_thread_caller))
         });
-        Ok(SpawnedEditor { handle: Handle, window: Window::open(&self.0, parent, host)? })
+        Ok(SpawnedEditor { handle: WindowHandle, window: EmbeddedWindow::open(&self.0, parent, host)? })
     }
 
     fn size(&self) -> NativeSize<u32> {
-        super::size(&self.0)
+        embedded::size(&self.0)
     }
 
     fn resize_hint(&self) -> ResizeHint {
@@ -45,45 +46,45 @@ impl Editor for Opener {
     }
 }
 
-pub(crate) struct Handle;
+pub(crate) struct WindowHandle;
 
 fn outcome(is_done: bool) -> io::Result<()> {
     if is_done { Ok(()) } else { Err(io::Error::other("the window refused")) }
 }
 
-impl EditorHandle for Handle {
-    type Window = Window;
+impl EditorHandle for WindowHandle {
+    type Window = EmbeddedWindow;
     type Error = io::Error;
 
-    fn run_until_closed(_: Window) -> io::Result<()> {
+    fn run_until_closed(_: EmbeddedWindow) -> io::Result<()> {
         Err(io::Error::other("the host runs a plugin's window"))
     }
 
-    fn set_parent(&self, parent: ParentWindowHandle, window: &Window) -> io::Result<()> {
+    fn set_parent(&self, parent: ParentWindowHandle, window: &EmbeddedWindow) -> io::Result<()> {
         outcome(window.set_parent(parent))
     }
 
-    fn show(&self, window: &Window) -> io::Result<()> {
+    fn show(&self, window: &EmbeddedWindow) -> io::Result<()> {
         outcome(window.set_visible(true))
     }
 
-    fn hide(&self, window: &Window) -> io::Result<()> {
+    fn hide(&self, window: &EmbeddedWindow) -> io::Result<()> {
         outcome(window.set_visible(false))
     }
 
-    fn set_size(&self, size: NativeSize<u32>, window: &Window) -> io::Result<()> {
+    fn set_size(&self, size: NativeSize<u32>, window: &EmbeddedWindow) -> io::Result<()> {
         outcome(window.resize(size))
     }
 
-    fn adjust_size(&self, size: NativeSize<u32>, window: &Window) -> Option<NativeSize<u32>> {
-        Some(window.session.geometry.constrain(size))
+    fn adjust_size(&self, size: NativeSize<u32>, window: &EmbeddedWindow) -> Option<NativeSize<u32>> {
+        Some(window.hosted.geometry.constrain(size))
     }
 
-    fn set_fallback_scale_factor(&self, scale: f64, window: &Window) -> io::Result<()> {
-        outcome(window.session.geometry.suggest_scale(scale)).map(|()| window.follow_scale())
+    fn set_fallback_scale_factor(&self, scale: f64, window: &EmbeddedWindow) -> io::Result<()> {
+        outcome(window.hosted.geometry.suggest_scale(scale)).map(|()| window.follow_scale())
     }
 
-    fn host_main_thread_callback(&self, window: &Window) {
+    fn host_main_thread_callback(&self, window: &EmbeddedWindow) {
         window.serve();
     }
 

@@ -29,13 +29,13 @@ pub struct AuditionNote {
 
 /// Notes to try a sound with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Audition {
+pub struct LiveAudition {
     pub notes: Vec<AuditionNote>,
     /// For synced LFOs and effects, where no host sets the tempo.
     pub tempo_bpm: f64,
 }
 
-impl Audition {
+impl LiveAudition {
     pub const MAX_NOTES: usize = 1_000;
     pub const MAX_LENGTH_S: f64 = 60.0;
 
@@ -84,15 +84,15 @@ const BEGUN: u8 = 1;
 const WITHDRAWN: u8 = 2;
 
 /// An audition as the audio thread takes it.
-pub(super) struct Cues {
+pub(crate) struct Cues {
     /// Frame, key, and a velocity to start the note or none to end it. In order.
     cues: Vec<(u64, u8, Option<f32>)>,
     pub tempo_bpm: f64,
-    fate: AtomicU8,
+    progress: AtomicU8,
 }
 
 impl Cues {
-    pub fn new(audition: &Audition, rate_hz: f32) -> Self {
+    pub fn new(audition: &LiveAudition, rate_hz: f32) -> Self {
         let frame = |seconds: f64| (seconds * f64::from(rate_hz)).round() as u64;
         let ends = |note: &AuditionNote| {
             let start = frame(note.start_s);
@@ -102,33 +102,33 @@ impl Cues {
         let mut cues: Vec<_> = audition.notes.iter().flat_map(ends).collect();
         // Ends come first, or a repeated note would be cut by the end of the one before.
         cues.sort_by_key(|&(frame, _, velocity)| (frame, velocity.is_some()));
-        Self { cues, tempo_bpm: audition.tempo_bpm, fate: AtomicU8::new(WAITING) }
+        Self { cues, tempo_bpm: audition.tempo_bpm, progress: AtomicU8::new(WAITING) }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.fate.load(Acquire) == BEGUN
+        self.progress.load(Acquire) == BEGUN
     }
 
     /// Exactly one of this and [`withdraw`](Self::withdraw) succeeds, so a phrase reported as not played never is.
     pub fn begin(&self) -> bool {
-        self.fate.compare_exchange(WAITING, BEGUN, AcqRel, Acquire).is_ok()
+        self.progress.compare_exchange(WAITING, BEGUN, AcqRel, Acquire).is_ok()
     }
 
     pub fn withdraw(&self) -> bool {
-        self.fate.compare_exchange(WAITING, WITHDRAWN, AcqRel, Acquire).is_ok()
+        self.progress.compare_exchange(WAITING, WITHDRAWN, AcqRel, Acquire).is_ok()
     }
 }
 
 /// Plays cues on the audio thread. The sender keeps a reference to them, so letting go here frees nothing.
 #[derive(Default)]
-pub(super) struct Player {
+pub(super) struct AuditionPlayer {
     playing: Option<Arc<Cues>>,
     next: usize,
     frame: u64,
     held_keys: u128,
 }
 
-impl Player {
+impl AuditionPlayer {
     pub fn start(&mut self, cues: Arc<Cues>, engine: &mut Engine) {
         self.stop(engine);
         self.playing = Some(cues);

@@ -5,9 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use moondust_engine::Param;
 
-use super::Link;
-use crate::worker::Chore;
-
 /// Controllers from 120 up are channel modes, such as all notes off.
 const CONTROLLER_COUNT: usize = 120;
 /// Bank select, data entry, the sustain pedal and the registered-parameter numbers: keyboards send these unasked, and
@@ -16,9 +13,9 @@ const NEVER_LEARNED: [u8; 9] = [0, 6, 32, 38, 64, 98, 99, 100, 101];
 
 /// A parameter or none.
 #[derive(Default)]
-struct Slot(AtomicUsize);
+struct AtomicParam(AtomicUsize);
 
-impl Slot {
+impl AtomicParam {
     fn get(&self) -> Option<Param> {
         Self::decode(self.0.load(Relaxed))
     }
@@ -33,8 +30,8 @@ impl Slot {
 }
 
 pub(crate) struct Controllers {
-    targets: [Slot; CONTROLLER_COUNT],
-    learning: Slot,
+    targets: [AtomicParam; CONTROLLER_COUNT],
+    learning: AtomicParam,
     /// Tells a controller's moves from the host's, as both reach the store the same way.
     moved: [AtomicBool; Param::COUNT],
 }
@@ -42,8 +39,8 @@ pub(crate) struct Controllers {
 impl Default for Controllers {
     fn default() -> Self {
         Self {
-            targets: std::array::from_fn(|_| Slot::default()),
-            learning: Slot::default(),
+            targets: std::array::from_fn(|_| AtomicParam::default()),
+            learning: AtomicParam::default(),
             moved: std::array::from_fn(|_| AtomicBool::new(false)),
         }
     }
@@ -75,31 +72,27 @@ impl Controllers {
         }
     }
 
+    /// Binds a controller to the parameter that is waiting for one, and says whether there was one.
+    pub fn bind_if_learning(&self, number: u8) -> bool {
+        let Some(slot) = self.targets.get(usize::from(number)).filter(|_| !NEVER_LEARNED.contains(&number)) else {
+            return false;
+        };
+        let Some(param) = self.learning.replace(None) else { return false };
+        self.forget(param);
+        slot.replace(Some(param));
+        true
+    }
+
+    pub fn target(&self, number: u8) -> Option<Param> {
+        self.targets.get(usize::from(number))?.get()
+    }
+
+    pub fn note_move(&self, param: Param) {
+        self.moved[param.index()].store(true, Release);
+    }
+
     pub fn take_move(&self, param: Param) -> bool {
         let moved = &self.moved[param.index()];
         moved.load(Acquire) && moved.swap(false, AcqRel)
-    }
-}
-
-impl Link {
-    /// Moves the parameter that this controller is bound to, and says whether there is one.
-    pub fn take_controller(&self, number: u8, value: u8) -> bool {
-        let controllers = &self.controllers;
-        let Some(slot) = controllers.targets.get(usize::from(number)).filter(|_| !NEVER_LEARNED.contains(&number))
-        else {
-            return false;
-        };
-        if let Some(param) = controllers.learning.replace(None) {
-            controllers.forget(param);
-            slot.replace(Some(param));
-            self.bell.ring(Chore::RememberControllers);
-        }
-        let Some(param) = slot.get() else { return false };
-        let value = param.snap(param.from_knob(f32::from(value.min(127)) / 127.0));
-        if value != self.store.get(param) {
-            controllers.moved[param.index()].store(true, Release);
-            self.automate(param, value);
-        }
-        true
     }
 }

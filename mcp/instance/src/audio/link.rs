@@ -7,19 +7,19 @@ use std::time::{Duration, Instant, SystemTime};
 use moondust_engine::{Param, Patch, Store, Transport};
 
 use super::controllers::Controllers;
-use crate::worker::{Bell, Chore};
+use crate::chores::{Chore, ChoreRequests};
 
 /// An instance that was asked for audio this recently counts as running.
 const RUNNING_WITHIN: Duration = Duration::from_secs(1);
 
 /// A moment that the audio thread notes and others read.
-pub(crate) struct Stamp {
+pub(crate) struct AtomicInstant {
     origin: Instant,
     /// Zero means never.
     micros: AtomicU64,
 }
 
-impl Stamp {
+impl AtomicInstant {
     pub fn never() -> Self {
         Self { origin: Instant::now(), micros: AtomicU64::new(0) }
     }
@@ -34,30 +34,30 @@ impl Stamp {
     }
 }
 
-pub(crate) struct Link {
+pub(crate) struct AudioLink {
     pub store: Store,
     pub controllers: Controllers,
-    pub bell: Bell,
+    pub chores: ChoreRequests,
     pub always_mpe: AtomicBool,
     /// A flag and not a queued event, so that it gets through when the queue is full.
     pub panic: AtomicBool,
-    pub ran: Stamp,
-    pub played: Stamp,
+    pub ran: AtomicInstant,
+    pub played: AtomicInstant,
     pub voices: AtomicUsize,
     held_keys: [AtomicU64; 2],
     tempo_bits: AtomicU64,
 }
 
-impl Link {
+impl AudioLink {
     pub fn new(patch: &Patch) -> Self {
         Self {
             store: Store::new(patch),
             controllers: Controllers::default(),
-            bell: Bell::default(),
+            chores: ChoreRequests::default(),
             always_mpe: AtomicBool::new(false),
             panic: AtomicBool::new(false),
-            ran: Stamp::never(),
-            played: Stamp::never(),
+            ran: AtomicInstant::never(),
+            played: AtomicInstant::never(),
             voices: AtomicUsize::new(0),
             held_keys: Default::default(),
             tempo_bits: AtomicU64::new(Transport::default().tempo_bpm.to_bits()),
@@ -67,8 +67,22 @@ impl Link {
     pub fn automate(&self, param: Param, value: f32) {
         if value.is_finite() && param.snap(value) != self.store.get(param) {
             self.store.automate(param, value);
-            self.bell.ring(Chore::CatchUp);
+            self.chores.request(Chore::CatchUp);
         }
+    }
+
+    /// Moves the parameter that this controller is bound to, and says whether there is one.
+    pub fn take_controller(&self, number: u8, value: u8) -> bool {
+        if self.controllers.bind_if_learning(number) {
+            self.chores.request(Chore::RememberControllers);
+        }
+        let Some(param) = self.controllers.target(number) else { return false };
+        let value = param.snap(param.from_knob(f32::from(value.min(127)) / 127.0));
+        if value != self.store.get(param) {
+            self.controllers.note_move(param);
+            self.automate(param, value);
+        }
+        true
     }
 
     pub fn is_running(&self) -> bool {

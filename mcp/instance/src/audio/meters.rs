@@ -3,7 +3,7 @@
 use ebur128::{EbuR128, Mode};
 use serde::{Deserialize, Serialize};
 
-use super::Tap;
+use super::tap::Tap;
 
 const WINDOW_S: f32 = 3.0;
 /// Anything quieter reads as silence.

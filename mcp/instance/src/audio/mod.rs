@@ -4,13 +4,13 @@ mod audition;
 mod controllers;
 mod link;
 mod meters;
-mod notes;
+mod queues;
 mod side;
 mod tap;
 
-pub use audition::{Audition, AuditionNote};
-pub(crate) use link::Link;
+pub use audition::{AuditionNote, LiveAudition};
+pub(crate) use link::AudioLink;
 pub use meters::Meters;
-pub(crate) use notes::Feeds;
+pub(crate) use queues::AudioQueues;
 pub use side::AudioSide;
 pub use tap::{Tap, TapWriter};

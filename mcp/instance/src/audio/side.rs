@@ -1,54 +1,47 @@
 //! The audio thread's half of an instance.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use moondust_engine::{Engine, Event, Param, Patch, StoreReader, Transport};
-use ringbuf::HeapCons;
 use ringbuf::traits::{Consumer, Observer};
 
-use super::audition::{Cues, Player};
-use super::{Link, TapWriter};
-use crate::instance::Instance;
-use crate::output::Source;
-use crate::worker::Chore;
+use super::audition::{AuditionPlayer, Cues};
+use super::link::AudioLink;
+use super::queues::{AudioEnds, AudioQueues};
+use crate::chores::Chore;
+use crate::output::AudioSource;
+use crate::threads::lock;
 
 /// Notes that waited this long for a host to resume would come as a surprise, so they are dropped.
 const STALE_AFTER: Duration = Duration::from_secs(3);
 
-pub(super) struct Queues {
-    pub events: HeapCons<(Instant, Event)>,
-    pub auditions: HeapCons<Arc<Cues>>,
-}
-
 /// Makes an instance's sound. Its methods never allocate, free, lock or wait; make and drop it on another thread.
 pub struct AudioSide {
     /// Keeps alive the auditions lent to this side.
-    _instance: Instance,
-    link: Arc<Link>,
+    _lender: Arc<Mutex<AudioQueues>>,
+    link: Arc<AudioLink>,
     engine: Engine,
     reader: StoreReader,
-    queues: Queues,
-    player: Player,
-    tap: TapWriter,
+    queues: AudioEnds,
+    player: AuditionPlayer,
     always_mpe: bool,
     host_keeps_time: bool,
     sounding: bool,
 }
 
 impl AudioSide {
-    pub(super) fn new(instance: Instance, rate_hz: f32, queues: Queues, tap: TapWriter) -> Self {
-        let link = instance.0.link.clone();
+    pub(crate) fn new(link: Arc<AudioLink>, lender: Arc<Mutex<AudioQueues>>, rate_hz: f32) -> Self {
+        let queues = lock(&lender).connect(rate_hz);
         let reader = StoreReader::new(&link.store);
         Self {
             engine: Engine::new(rate_hz, reader.patch()),
-            _instance: instance,
+            _lender: lender,
             link,
             reader,
             queues,
-            player: Player::default(),
-            tap,
+            player: AuditionPlayer::default(),
             always_mpe: false,
             host_keeps_time: false,
             sounding: false,
@@ -71,9 +64,9 @@ impl AudioSide {
         heard |= self.render(&mut left[done..frames], &mut right[done..frames]);
 
         if heard {
-            self.tap.write_at(now, left, right);
+            self.queues.tap.write_at(now, left, right);
         } else {
-            self.tap.write_silence_at(now, frames);
+            self.queues.tap.write_silence_at(now, frames);
         }
         self.publish(now, heard);
     }
@@ -189,12 +182,12 @@ impl AudioSide {
         self.link.set_held_keys(held_keys);
         self.link.voices.store(self.engine.sounding_voices(), Relaxed);
         if !std::mem::replace(&mut self.sounding, heard) {
-            self.link.bell.ring(Chore::AnnounceSound);
+            self.link.chores.request(Chore::AnnounceSound);
         }
     }
 }
 
-impl Source for AudioSide {
+impl AudioSource for AudioSide {
     fn render(&mut self, left: &mut [f32], right: &mut [f32]) {
         self.process(left, right, []);
     }

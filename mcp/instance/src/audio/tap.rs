@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use super::link::Stamp;
+use super::link::AtomicInstant;
 
 /// Short-term loudness needs three seconds. The rest is room for the writer while a reader copies.
 const HISTORY_S: f32 = 3.25;
@@ -17,7 +17,7 @@ const ASLEEP_AFTER: Duration = Duration::from_millis(500);
 /// Silence is entered this many frames at a time. As zeros, a long one would cost its first note a megabyte of writes.
 const PAGE_FRAMES: usize = 256;
 
-struct Ring {
+struct TapRing {
     /// Left in the low half and right in the high, so that a frame is never torn.
     frames: Box<[AtomicU64]>,
     /// For each page: it stands for silence, whatever its frames hold.
@@ -27,29 +27,29 @@ struct Ring {
     written: AtomicU64,
     /// Silent frames since the last one written. They are only counted, so silence costs nothing.
     silence: AtomicUsize,
-    wrote: Stamp,
+    wrote: AtomicInstant,
 }
 
 /// Reads the latest output. Clones read the same.
 #[derive(Clone)]
-pub struct Tap(Arc<Ring>);
+pub struct Tap(Arc<TapRing>);
 
 /// Feeds a [`Tap`] from the audio thread, without waiting.
 pub struct TapWriter {
-    ring: Arc<Ring>,
+    ring: Arc<TapRing>,
     next: usize,
 }
 
 impl Tap {
     pub fn new(rate_hz: f32) -> (TapWriter, Tap) {
         let pages = ((rate_hz * HISTORY_S) as usize / PAGE_FRAMES).max(1);
-        let ring = Arc::new(Ring {
+        let ring = Arc::new(TapRing {
             frames: (0..pages * PAGE_FRAMES).map(|_| AtomicU64::new(0)).collect(),
             blank: (0..pages).map(|_| AtomicBool::new(false)).collect(),
             rate_hz,
             written: AtomicU64::new(0),
             silence: AtomicUsize::new(usize::MAX),
-            wrote: Stamp::never(),
+            wrote: AtomicInstant::never(),
         });
         (TapWriter { ring: ring.clone(), next: 0 }, Tap(ring))
     }
@@ -82,7 +82,7 @@ impl Tap {
     }
 }
 
-impl Ring {
+impl TapRing {
     fn frame(&self, at: usize) -> u64 {
         if self.blank[at / PAGE_FRAMES].load(Acquire) { 0 } else { self.frames[at].load(Relaxed) }
     }

@@ -4,88 +4,97 @@ use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::remote::Remote;
-use crate::audio::{Audition, Meters};
+use super::remote::RemoteInstance;
+use crate::audio::{LiveAudition, Meters};
 use crate::error::{Error, Result};
 use crate::instance::Instance;
-use crate::socket::Request;
-use crate::status::Sound;
-use crate::step::{Applied, Author, Changes, Edit};
+use crate::socket::SocketRequest;
+use crate::status::LiveSound;
+use crate::step::{Applied, Author, Changes, Edit, Step};
 
 /// A way to call one instance. A call is sent at most once, and never waits for ever.
 /// The methods are those of [`Instance`].
 #[derive(Clone)]
-pub struct Connection(Route);
+pub struct Connection(Callee);
 
 #[derive(Clone)]
-enum Route {
+enum Callee {
     Local(Instance),
-    Remote(Arc<Remote>),
+    Remote(Arc<RemoteInstance>),
 }
 
 impl Connection {
     pub fn local(instance: Instance) -> Self {
-        Self(Route::Local(instance))
+        Self(Callee::Local(instance))
     }
 
-    pub(super) fn remote(remote: Arc<Remote>) -> Self {
-        Self(Route::Remote(remote))
+    pub(super) fn remote(remote: Arc<RemoteInstance>) -> Self {
+        Self(Callee::Remote(remote))
     }
 
     pub fn id(&self) -> &str {
         match &self.0 {
-            Route::Local(instance) => instance.id(),
-            Route::Remote(remote) => &remote.id,
+            Callee::Local(instance) => instance.id(),
+            Callee::Remote(remote) => &remote.id,
         }
     }
 
     /// The live values and the status.
-    pub fn read(&self) -> Result<Sound> {
-        self.call(Request::Read {})
+    pub fn read(&self) -> Result<LiveSound> {
+        self.call(SocketRequest::Read {})
     }
 
     pub fn apply(&self, edit: Edit) -> Result<Applied> {
-        self.call(Request::Apply(edit))
+        self.call(SocketRequest::Apply(edit))
     }
 
     pub fn load(&self, preset: &str, author: Author) -> Result<Applied> {
-        self.call(Request::Load { preset: preset.into(), author })
+        self.call(SocketRequest::Load { preset: preset.into(), author })
     }
 
     pub fn save(&self, name: Option<&str>, overwrite: bool, author: Author, note: &str) -> Result<Applied> {
-        self.call(Request::Save { name: name.map(Into::into), overwrite, author, note: note.into() })
+        self.call(SocketRequest::Save { name: name.map(Into::into), overwrite, author, note: note.into() })
     }
 
     pub fn undo(&self, author: Author) -> Result<Applied> {
-        self.call(Request::Undo { author })
+        self.call(SocketRequest::Undo { author })
     }
 
     pub fn redo(&self, author: Author) -> Result<Applied> {
-        self.call(Request::Redo { author })
+        self.call(SocketRequest::Redo { author })
     }
 
-    pub fn play(&self, audition: &Audition) -> Result<()> {
+    /// The step that an assistant's [`undo`](Self::undo) would take back.
+    pub fn next_undo(&self) -> Result<Option<Step>> {
+        self.call(SocketRequest::NextUndo {})
+    }
+
+    pub fn next_redo(&self) -> Result<Option<Step>> {
+        self.call(SocketRequest::NextRedo {})
+    }
+
+    pub fn play(&self, audition: &LiveAudition) -> Result<()> {
         audition.check()?;
-        self.call(Request::Play(audition.clone())).map(|IgnoredAny| ())
+        self.call(SocketRequest::Play(audition.clone())).map(|IgnoredAny| ())
     }
 
     pub fn meters(&self) -> Result<Meters> {
-        self.call(Request::Meters {})
+        self.call(SocketRequest::Meters {})
     }
 
     pub fn changes_since(&self, point: u64) -> Result<Changes> {
-        self.call(Request::ChangesSince { point })
+        self.call(SocketRequest::ChangesSince { point })
     }
 
     pub fn preset_renamed(&self, from: &str, to: &str) -> Result<()> {
-        self.call(Request::PresetRenamed { from: from.into(), to: to.into() }).map(|IgnoredAny| ())
+        self.call(SocketRequest::PresetRenamed { from: from.into(), to: to.into() }).map(|IgnoredAny| ())
     }
 
-    fn call<Reply: DeserializeOwned>(&self, request: Request) -> Result<Reply> {
+    fn call<Reply: DeserializeOwned>(&self, request: SocketRequest) -> Result<Reply> {
         let has_effect = request.has_effect();
         let answer = match &self.0 {
-            Route::Local(instance) => request.answer(instance),
-            Route::Remote(remote) => remote.send(&request)?.wait(),
+            Callee::Local(instance) => request.answer(instance),
+            Callee::Remote(remote) => remote.send(&request)?.wait(),
         };
         decode(answer, has_effect)
     }

@@ -6,17 +6,17 @@ use std::sync::{Arc, Mutex};
 use moondust_presets::Folders;
 
 use super::connection::{Connection, decode};
-use super::remote::{ClientRuntime, Pending, Remote};
+use super::remote::{ClientRuntime, PendingCall, RemoteInstance};
 use crate::error::Error;
-use crate::socket::{self, Request};
-use crate::status::Sound;
+use crate::socket::{self, SocketRequest};
+use crate::status::LiveSound;
 use crate::threads::lock;
 
 /// A running instance, and what it said or why it did not.
 #[derive(Clone)]
 pub struct Found {
     pub connection: Connection,
-    pub sound: Result<Sound, Error>,
+    pub sound: Result<LiveSound, Error>,
 }
 
 /// Keeps connections open between calls, so keep one for as long as the program runs.
@@ -28,7 +28,7 @@ pub struct Directory {
 #[derive(Default)]
 struct Known {
     runtime: Option<Arc<ClientRuntime>>,
-    remotes: Vec<Arc<Remote>>,
+    remotes: Vec<Arc<RemoteInstance>>,
 }
 
 impl Directory {
@@ -44,10 +44,10 @@ impl Directory {
 
     /// The same, each with its sound and status. They are asked all at once, so stalled ones cost only one wait.
     pub fn list(&self) -> Vec<Found> {
-        let ask = |remote: Arc<Remote>| (remote.send(&Request::Read {}), Connection::remote(remote));
+        let ask = |remote: Arc<RemoteInstance>| (remote.send(&SocketRequest::Read {}), Connection::remote(remote));
         let asked: Vec<_> = self.remotes().into_iter().map(ask).collect();
-        let hear = |(pending, connection): (Result<Pending, Error>, _)| Found {
-            sound: decode(pending.and_then(Pending::wait), false),
+        let hear = |(pending, connection): (Result<PendingCall, Error>, _)| Found {
+            sound: decode(pending.and_then(PendingCall::wait), false),
             connection,
         };
         let mut found: Vec<_> = asked.into_iter().map(hear).collect();
@@ -58,7 +58,7 @@ impl Directory {
         found
     }
 
-    fn remotes(&self) -> Vec<Arc<Remote>> {
+    fn remotes(&self) -> Vec<Arc<RemoteInstance>> {
         let mut known = lock(&self.known);
         let ids = socket::live_ids(&self.folder);
         if known.runtime.is_none() && !ids.is_empty() {
@@ -67,7 +67,7 @@ impl Directory {
         }
         let remote = |id: String| match known.remotes.iter().find(|remote| remote.id == id) {
             Some(remote) => Some(remote.clone()),
-            None => Some(Arc::new(Remote::new(self.folder.clone(), id, known.runtime.clone()?))),
+            None => Some(Arc::new(RemoteInstance::new(self.folder.clone(), id, known.runtime.clone()?))),
         };
         known.remotes = ids.into_iter().filter_map(remote).collect();
         known.remotes.clone()

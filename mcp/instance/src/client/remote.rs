@@ -13,7 +13,7 @@ use tokio::sync::Mutex;
 use tokio::time::timeout;
 
 use crate::error::{Error, Result};
-use crate::socket::{self, Lines, Request};
+use crate::socket::{self, Lines, SocketRequest};
 
 /// A full feed of preset loads is a few megabytes.
 const MAX_REPLY_BYTES: usize = 16 * 1024 * 1024;
@@ -40,45 +40,45 @@ impl Drop for ClientRuntime {
     }
 }
 
-pub(super) struct Remote {
+pub(super) struct RemoteInstance {
     pub id: String,
     runtime: Arc<ClientRuntime>,
-    line: Arc<Line>,
+    line: Arc<SocketConnection>,
 }
 
 /// A call on its way.
-pub(super) struct Pending(mpsc::Receiver<Result<Value>>);
+pub(super) struct PendingCall(mpsc::Receiver<Result<Value>>);
 
-impl Pending {
+impl PendingCall {
     pub fn wait(self) -> Result<Value> {
         self.0.recv().unwrap_or_else(|_| Err(Error::Unknown("the connection failed".into())))
     }
 }
 
-impl Remote {
+impl RemoteInstance {
     pub fn new(folder: PathBuf, id: String, runtime: Arc<ClientRuntime>) -> Self {
-        Self { line: Arc::new(Line { folder, id: id.clone(), service: Mutex::new(None) }), id, runtime }
+        Self { line: Arc::new(SocketConnection { folder, id: id.clone(), service: Mutex::new(None) }), id, runtime }
     }
 
-    pub fn send(&self, request: &Request) -> Result<Pending> {
+    pub fn send(&self, request: &SocketRequest) -> Result<PendingCall> {
         let (call, line) = (request.to_call()?, self.line.clone());
         let patience = if request.has_effect() { CHANGE_WITHIN } else { READ_WITHIN };
         let (answer, pending) = mpsc::channel();
         if let Some(runtime) = &self.runtime.0 {
             runtime.spawn(async move { drop(answer.send(line.call(call, patience).await)) });
         }
-        Ok(Pending(pending))
+        Ok(PendingCall(pending))
     }
 }
 
 /// The connection itself, made when first needed and again after it breaks.
-struct Line {
+struct SocketConnection {
     folder: PathBuf,
     id: String,
     service: Mutex<Option<RunningService<RoleClient, ()>>>,
 }
 
-impl Line {
+impl SocketConnection {
     async fn call(&self, call: CallToolRequestParams, patience: Duration) -> Result<Value> {
         let no_answer = |within: Duration| format!("the instance did not answer within {} s", within.as_secs());
         let peer = timeout(READ_WITHIN, self.peer()).await.unwrap_or_else(|_| Err(no_answer(READ_WITHIN)));

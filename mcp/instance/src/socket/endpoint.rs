@@ -16,7 +16,7 @@ const SOCKET_EXTENSION: &str = "sock";
 /// A socket that can be found until this is dropped.
 pub(super) struct Endpoint {
     listener: Listener,
-    _traces: Traces,
+    _files: SocketFiles,
     _lock: File,
 }
 
@@ -30,9 +30,9 @@ impl Endpoint {
             let lock = tempfile::NamedTempFile::new_in(folder)?;
             lock.as_file().lock()?;
             let listener = platform::listen(folder, id)?;
-            let traces = Traces(folder.join(id));
-            let lock = lock.persist(traces.0.with_extension(LOCK_EXTENSION))?;
-            Ok(Self { listener, _traces: traces, _lock: lock })
+            let files = SocketFiles(folder.join(id));
+            let lock = lock.persist(files.0.with_extension(LOCK_EXTENSION))?;
+            Ok(Self { listener, _files: files, _lock: lock })
         };
         open().map_err(|error: io::Error| {
             io::Error::new(error.kind(), format!("could not open a socket in {}: {error}", folder.display()))
@@ -45,9 +45,9 @@ impl Endpoint {
 }
 
 /// Removes an instance's files when dropped. The path is theirs without an extension.
-struct Traces(PathBuf);
+struct SocketFiles(PathBuf);
 
-impl Drop for Traces {
+impl Drop for SocketFiles {
     fn drop(&mut self) {
         for extension in [SOCKET_EXTENSION, LOCK_EXTENSION] {
             let _ = fs::remove_file(self.0.with_extension(extension));
@@ -62,7 +62,7 @@ pub(crate) fn live_ids(folder: &Path) -> Vec<String> {
         let file = File::open(&path).ok()?;
         // Shared, so that two servers looking at once do not take each other for the instance.
         if file.try_lock_shared().is_ok() {
-            drop(Traces(path));
+            drop(SocketFiles(path));
             return None;
         }
         Some((file.metadata().and_then(|about| about.modified()).ok(), path.file_stem()?.to_str()?.to_owned()))

@@ -7,5 +7,5 @@ mod serve;
 
 pub(crate) use endpoint::{connect, live_ids};
 pub(crate) use lines::Lines;
-pub(crate) use request::Request;
+pub(crate) use request::SocketRequest;
 pub(crate) use serve::serve;

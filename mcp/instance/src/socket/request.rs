@@ -5,7 +5,7 @@ use rmcp::schemars::{self, JsonSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::audio::Audition;
+use crate::audio::LiveAudition;
 use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::step::{Author, Edit};
@@ -13,7 +13,7 @@ use crate::step::{Author, Edit};
 /// A tool's name with its arguments. The variants' comments are the tools' descriptions.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
-pub(crate) enum Request {
+pub(crate) enum SocketRequest {
     /// Gives the live values and the instance's status.
     Read {},
     /// Sets values all at once, as one undo step.
@@ -26,8 +26,12 @@ pub(crate) enum Request {
     Undo { author: Author },
     /// Makes the last undone step again.
     Redo { author: Author },
+    /// Gives the step that an assistant's undo would take back, if there is one.
+    NextUndo {},
+    /// Gives the step that a redo would make again, if there is one.
+    NextRedo {},
     /// Starts a short phrase.
-    Play(Audition),
+    Play(LiveAudition),
     /// Gives the peak and loudness of the live output.
     Meters {},
     /// Lists what changed after a point, and by whom.
@@ -36,7 +40,7 @@ pub(crate) enum Request {
     PresetRenamed { from: String, to: String },
 }
 
-impl Request {
+impl SocketRequest {
     pub fn tools() -> Vec<Tool> {
         let settings = schemars::generate::SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<Self>().to_value();
@@ -59,7 +63,10 @@ impl Request {
 
     /// Whether sending it twice, or not knowing that it arrived, could matter.
     pub fn has_effect(&self) -> bool {
-        !matches!(self, Self::Read {} | Self::Meters {} | Self::ChangesSince { .. })
+        !matches!(
+            self,
+            Self::Read {} | Self::NextUndo {} | Self::NextRedo {} | Self::Meters {} | Self::ChangesSince { .. }
+        )
     }
 
     /// Carries it out. Connections within a process come this way too, so both kinds behave alike.
@@ -71,7 +78,7 @@ impl Request {
         instance.follow_file_if_changed();
         match self {
             Self::Read {} => {
-                instance.caught_up(|session| session.journal.seal());
+                instance.caught_up(|control| control.journal.seal());
                 reply(instance.sound())
             }
             Self::Apply(edit) => reply(instance.apply(edit)?),
@@ -81,6 +88,8 @@ impl Request {
             }
             Self::Undo { author } => reply(instance.undo(author)?),
             Self::Redo { author } => reply(instance.redo(author)?),
+            Self::NextUndo {} => reply(instance.next_undo()),
+            Self::NextRedo {} => reply(instance.next_redo()),
             Self::Play(audition) => instance.play(&audition).map(|()| json!({})),
             Self::Meters {} => reply(instance.meters()),
             Self::ChangesSince { point } => reply(instance.changes_since(point)),

@@ -13,7 +13,8 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use super::endpoint::{Endpoint, ServerStream};
-use super::{Lines, Request};
+use super::lines::Lines;
+use super::request::SocketRequest;
 use crate::instance::Instance;
 use crate::threads::{OwnedThread, contain};
 
@@ -88,7 +89,7 @@ impl ServerHandler for Tools {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(Request::tools()))
+        Ok(ListToolsResult::with_all_items(SocketRequest::tools()))
     }
 
     async fn call_tool(
@@ -97,9 +98,9 @@ impl ServerHandler for Tools {
         _context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let instance = self.0.clone();
-        let answer = match Request::from_call(call) {
+        let answer = match SocketRequest::from_call(call) {
             // It may wait for the host, and other clients should not.
-            Ok(play @ Request::Play(_)) => tokio::task::spawn_blocking(move || play.answer(&instance)).await.ok(),
+            Ok(play @ SocketRequest::Play(_)) => tokio::task::spawn_blocking(move || play.answer(&instance)).await.ok(),
             Ok(request) => contain(|| request.answer(&instance)),
             Err(error) => Some(Err(error)),
         };

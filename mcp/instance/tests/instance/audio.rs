@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use moondust_engine::{Engine, Event, Param, Patch};
-use moondust_instance::{AudioSide, Audition, AuditionNote, Author, Instance, Meters, Options, Tap};
+use moondust_instance::{AudioSide, AuditionNote, Author, Instance, LiveAudition, Meters, Options, Tap};
 use moondust_test_rig::{Home, peak, strongest_hz, wait_until};
 use nice_assert_no_alloc::assert_no_alloc;
 
@@ -20,13 +20,13 @@ fn run(audio: &mut AudioSide, frames: usize, events: &[(usize, Event)]) -> Vec<f
     left
 }
 
-fn phrase(notes: &[(u8, f64, f64)]) -> Audition {
+fn phrase(notes: &[(u8, f64, f64)]) -> LiveAudition {
     let note = |&(key, start_s, length_s)| AuditionNote { key, velocity: 0.8, start_s, length_s };
-    Audition { notes: notes.iter().map(note).collect(), tempo_bpm: 120.0 }
+    LiveAudition { notes: notes.iter().map(note).collect(), tempo_bpm: 120.0 }
 }
 
 /// Starts an audition without letting any time pass.
-fn begin(instance: &Instance, audio: &mut AudioSide, audition: &Audition) {
+fn begin(instance: &Instance, audio: &mut AudioSide, audition: &LiveAudition) {
     thread::scope(|scope| {
         let playing = scope.spawn(|| instance.play(audition).unwrap());
         wait_until("the audition to begin", || run(audio, 0, &[]).is_empty() && playing.is_finished());

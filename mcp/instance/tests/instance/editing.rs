@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex};
 
 use moondust_engine::{Param, Patch};
-use moondust_instance::{Action, Author, Change, Error, Instance, Keeper, Options, Saving, Setup};
+use moondust_instance::{Action, Author, Change, Error, Instance, Options, Saving, Setup, SongWriter};
 use moondust_test_rig::Home;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -113,7 +113,7 @@ fn the_refusal_switch_stops_assistants_but_not_the_musician() {
 #[derive(Default)]
 struct Song(Mutex<Vec<(Param, f32)>>);
 
-impl Keeper for Song {
+impl SongWriter for Song {
     fn keep(&self, values: &[(Param, f32)], _author: &Author, _note: &str) -> Result<String, String> {
         self.0.lock().unwrap().extend(values);
         Ok("track bass".into())

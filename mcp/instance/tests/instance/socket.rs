@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use moondust_engine::Event;
-use moondust_instance::{Connection, Directory, Error, Instance, Notice, Role, Saving, Setup, Source};
+use moondust_instance::{AudioSource, Connection, Directory, Error, Instance, Notice, Role, Saving, Setup};
 use moondust_presets::Folders;
 use moondust_test_rig::{Home, PATIENCE, Value, json, peak, wait_until};
 
@@ -114,7 +114,7 @@ fn any_mcp_client_can_list_and_call_the_tools() {
     let _running = instance.start();
     let mut peer = Peer::greeted(&home, &instance);
     let tools = peer.ask("tools/list", json!({}))["tools"].as_array().unwrap().clone();
-    assert!(tools.len() == 10 && tools.iter().all(|tool| tool["inputSchema"]["type"] == "object"), "{tools:?}");
+    assert!(tools.len() == 12 && tools.iter().all(|tool| tool["inputSchema"]["type"] == "object"), "{tools:?}");
 
     let mut apply = |values| {
         let arguments = json!({"values": values, "author": {"assistant": "by hand"}});
@@ -195,7 +195,7 @@ fn an_unwritable_home_is_reported_and_the_synth_plays() {
 
 struct Faulty;
 
-impl moondust_instance::Keeper for Faulty {
+impl moondust_instance::SongWriter for Faulty {
     fn keep(
         &self,
         _: &[(moondust_engine::Param, f32)],

@@ -120,7 +120,7 @@ fn step_line(seen: &Seen, step: &Step) -> String {
     let opening = format!("  {}, {}", ago(step.time), step.author);
     let verb = match step.action {
         Action::Load => return format!("{opening} loaded {:?}", step.note),
-        Action::Edit => "set",
+        Action::Edit | Action::Compare => "set",
         Action::Undo => "undid a step",
         Action::Redo => "redid a step",
     };

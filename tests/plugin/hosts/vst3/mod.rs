@@ -3,8 +3,8 @@
 mod objects;
 mod player;
 
-use super::{Heard, Host, ParamInfo, library};
-use objects::{Daw, Stream};
+use super::{Host, HostEvent, ParamInfo, library};
+use objects::{Daw, StateStream};
 use player::Vst3Player;
 use std::ffi::c_void;
 use std::ptr::null_mut;
@@ -34,6 +34,7 @@ fn string(units: &[TChar]) -> String {
 }
 
 fn filled<T>(fill: impl FnOnce(*mut T) -> tresult) -> Option<T> {
+    // SAFETY: it is used only for VST3's plain C types, for which zeros are a value.
     let mut value = unsafe { std::mem::zeroed() };
     (fill(&mut value) == kResultOk).then_some(value)
 }
@@ -46,17 +47,19 @@ fn ok(result: tresult) {
 impl Vst3 {
     /// Tells the controller alone, as a host does for its own display.
     pub fn show_knob(&self, id: u32, knob: f64) {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { self.controller.setParamNormalized(id, knob) });
     }
 }
 
 impl Host for Vst3 {
-    type Player = Vst3Player;
+    type AudioThread = Vst3Player;
     const FORMAT: &str = "VST3";
 
     fn load() -> Self {
         let path = library(&format!("Moondust.vst3/Contents/{}-linux/Moondust.so", std::env::consts::ARCH));
         let daw = ComWrapper::new(Daw::default());
+        // SAFETY: the library is our own plugin, its entry points have these types, and `daw` outlives it.
         unsafe {
             let library = libloading::Library::new(path).expect("the VST3 library");
             assert!(library.get::<extern "C" fn(*mut c_void) -> bool>(b"ModuleEntry").unwrap()(null_mut()));
@@ -81,6 +84,7 @@ impl Host for Vst3 {
             maxSamplesPerBlock: max_frames as i32,
             sampleRate: rate_hz,
         };
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         unsafe {
             ok(processor.setBusArrangements(null_mut(), 0, &mut { SpeakerArr::kStereo }, 1));
             ok(processor.setupProcessing(&mut setup));
@@ -91,18 +95,22 @@ impl Host for Vst3 {
 
     fn deactivate(&mut self, player: Vst3Player) {
         drop(player);
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { self.component.setActive(0) });
     }
 
     fn idle(&mut self) {
         let timers = self.daw.timers.lock().unwrap().clone();
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         timers.iter().for_each(|timer| unsafe { timer.onTimer() });
     }
 
     fn params(&mut self) -> Vec<ParamInfo> {
         let units = self.component.cast::<IUnitInfo>().unwrap();
         let units: Vec<UnitInfo> =
+            // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
             (0..).map_while(|index| filled(|info| unsafe { units.getUnitInfo(index, info) })).collect();
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         let infos = (0..).map_while(|index| filled(|info| unsafe { self.controller.getParameterInfo(index, info) }));
         let describe = |info: ParameterInfo| ParamInfo {
             id: info.id,
@@ -114,30 +122,35 @@ impl Host for Vst3 {
     }
 
     fn knob(&mut self, id: u32) -> f64 {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         unsafe { self.controller.getParamNormalized(id) }
     }
 
     fn text(&mut self, id: u32, knob: f64) -> String {
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         string(&filled(|text| unsafe { self.controller.getParamStringByValue(id, knob, text) }).unwrap())
     }
 
     fn parse(&mut self, id: u32, text: &str) -> Option<f64> {
         let mut text: Vec<TChar> = text.encode_utf16().chain([0]).collect();
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         filled(|knob| unsafe { self.controller.getParamValueByString(id, text.as_mut_ptr(), knob) })
     }
 
     fn save(&mut self) -> Vec<u8> {
-        let stream = ComWrapper::new(Stream::default());
+        let stream = ComWrapper::new(StateStream::default());
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         ok(unsafe { self.component.getState(pointer(&stream)) });
         stream.bytes.take()
     }
 
     fn restore(&mut self, state: &[u8]) -> bool {
-        let stream = ComWrapper::new(Stream { bytes: state.to_vec().into(), ..Stream::default() });
+        let stream = ComWrapper::new(StateStream { bytes: state.to_vec().into(), ..StateStream::default() });
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         unsafe { self.component.setState(pointer(&stream)) == kResultOk }
     }
 
-    fn take_heard(&mut self) -> Vec<(u32, Heard)> {
+    fn take_heard(&mut self) -> Vec<(u32, HostEvent)> {
         std::mem::take(&mut self.daw.heard.lock().unwrap())
     }
 
@@ -146,6 +159,7 @@ impl Host for Vst3 {
     }
 
     fn open_window(&mut self, parent: u32, scale: f64) -> [u32; 2] {
+        // SAFETY: `daw` and the parent window outlive the view.
         unsafe {
             let view = self.view.insert(ComPtr::from_raw(self.controller.createView(ViewType::kEditor)).unwrap());
             ok(view.setFrame(pointer(&self.daw)));
@@ -159,7 +173,9 @@ impl Host for Vst3 {
     fn resize_window(&mut self, [width, height]: [u32; 2]) -> [u32; 2] {
         let view = self.view.as_ref().unwrap();
         let mut size = ViewRect { left: 0, top: 0, right: width as i32, bottom: height as i32 };
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         ok(unsafe { view.checkSizeConstraint(&mut size) });
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
         ok(unsafe { view.onSize(&mut size) });
         [size.right as u32, size.bottom as u32]
     }
@@ -170,13 +186,16 @@ impl Host for Vst3 {
 
     fn close_window(&mut self) {
         let view = self.view.take().unwrap();
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { view.removed() });
+        // SAFETY: a null frame is how a host takes its own back.
         ok(unsafe { view.setFrame(null_mut()) });
     }
 }
 
 impl Drop for Vst3 {
     fn drop(&mut self) {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { self.component.terminate() });
         assert!(std::thread::panicking() || self.daw.timers.lock().unwrap().is_empty(), "a timer was left running");
     }

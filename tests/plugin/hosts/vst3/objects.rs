@@ -1,6 +1,6 @@
 //! The objects that a VST3 host hands to a plugin.
 
-use crate::hosts::{HOST_NAME, Heard, TRACK_NAME};
+use crate::hosts::{HOST_NAME, HostEvent, TRACK_NAME};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
 use std::sync::Mutex;
@@ -22,6 +22,7 @@ macro_rules! unimplemented_methods {
 }
 
 unsafe fn write_text(text: &str, destination: *mut TChar) -> tresult {
+    // SAFETY: the plugin gives room for 128 units, and the tests' names are shorter.
     text.encode_utf16().chain([0]).enumerate().for_each(|(index, unit)| unsafe { *destination.add(index) = unit });
     kResultOk
 }
@@ -30,7 +31,7 @@ unsafe fn write_text(text: &str, destination: *mut TChar) -> tresult {
 #[derive(Default)]
 pub struct Daw {
     pub timers: Mutex<Vec<ComPtr<ITimerHandler>>>,
-    pub heard: Mutex<Vec<(u32, Heard)>>,
+    pub heard: Mutex<Vec<(u32, HostEvent)>>,
     /// The thread of each call to the handler.
     pub callers: Mutex<Vec<ThreadId>>,
     pub is_dirty: AtomicBool,
@@ -42,7 +43,7 @@ impl Class for Daw {
 }
 
 impl Daw {
-    fn hear(&self, id: u32, heard: Heard) -> tresult {
+    fn hear(&self, id: u32, heard: HostEvent) -> tresult {
         self.callers.lock().unwrap().push(std::thread::current().id());
         self.heard.lock().unwrap().push((id, heard));
         kResultOk
@@ -53,6 +54,7 @@ impl IHostApplicationTrait for Daw {
     unimplemented_methods!(createInstance(*mut TUID, *mut TUID, *mut *mut c_void););
 
     unsafe fn getName(&self, name: *mut String128) -> tresult {
+        // SAFETY: the plugin gives room for 128 units.
         unsafe { write_text(HOST_NAME, name.cast()) }
     }
 }
@@ -64,6 +66,7 @@ impl IRunLoopTrait for Daw {
     }
 
     unsafe fn registerTimer(&self, timer: *mut ITimerHandler, _: u64) -> tresult {
+        // SAFETY: the plugin gives a live timer, of which we count a reference.
         self.timers.lock().unwrap().push(unsafe { ComRef::from_raw(timer) }.unwrap().to_com_ptr());
         kResultOk
     }
@@ -78,15 +81,15 @@ impl IComponentHandlerTrait for Daw {
     unimplemented_methods!(restartComponent(int32););
 
     unsafe fn beginEdit(&self, id: ParamID) -> tresult {
-        self.hear(id, Heard::Begin)
+        self.hear(id, HostEvent::Begin)
     }
 
     unsafe fn performEdit(&self, id: ParamID, knob: ParamValue) -> tresult {
-        self.hear(id, Heard::Knob(knob))
+        self.hear(id, HostEvent::Knob(knob))
     }
 
     unsafe fn endEdit(&self, id: ParamID) -> tresult {
-        self.hear(id, Heard::End)
+        self.hear(id, HostEvent::End)
     }
 }
 
@@ -105,7 +108,9 @@ impl IComponentHandler2Trait for Daw {
 
 impl IPlugFrameTrait for Daw {
     unsafe fn resizeView(&self, view: *mut IPlugView, size: *mut ViewRect) -> tresult {
+        // SAFETY: the plugin's view and rectangle are valid for this call.
         *self.requested_size.lock().unwrap() = Some(unsafe { [(*size).right as u32, (*size).bottom as u32] });
+        // SAFETY: the plugin's view and rectangle are valid for this call.
         unsafe { ComRef::from_raw(view).unwrap().onSize(size) }
     }
 }
@@ -122,25 +127,27 @@ impl IAttributeListTrait for Daw {
     }
 
     unsafe fn getString(&self, id: AttrID, text: *mut TChar, _: u32) -> tresult {
+        // SAFETY: both are C strings.
         let is_name = unsafe { CStr::from_ptr(id) == CStr::from_ptr(ChannelContext::kChannelNameKey) };
+        // SAFETY: the plugin gives room for 128 units.
         if is_name { unsafe { write_text(TRACK_NAME, text) } } else { kResultFalse }
     }
 }
 
 /// Takes and gives at most a few hundred bytes a call.
 #[derive(Default)]
-pub struct Stream {
+pub struct StateStream {
     pub bytes: RefCell<Vec<u8>>,
     pub position: Cell<usize>,
 }
 
 const STREAM_CHUNK: usize = 700;
 
-impl Class for Stream {
+impl Class for StateStream {
     type Interfaces = (IBStream,);
 }
 
-impl IBStreamTrait for Stream {
+impl IBStreamTrait for StateStream {
     unimplemented_methods! {
         seek(i64, int32, *mut i64);
         tell(*mut i64);
@@ -150,14 +157,18 @@ impl IBStreamTrait for Stream {
         let rest = &self.bytes.borrow()[self.position.get()..];
         let length = rest.len().min(wanted as usize).min(STREAM_CHUNK);
         self.position.set(self.position.get() + length);
+        // SAFETY: the length is at most what the plugin said its buffer holds.
         unsafe { buffer.cast::<u8>().copy_from(rest.as_ptr(), length) };
+        // SAFETY: our plugin always gives room for the answer.
         unsafe { *given = length as int32 };
         kResultOk
     }
 
     unsafe fn write(&self, buffer: *mut c_void, offered: int32, taken: *mut int32) -> tresult {
         let length = STREAM_CHUNK.min(offered as usize);
+        // SAFETY: the length is at most what the plugin said its buffer holds.
         self.bytes.borrow_mut().extend(unsafe { std::slice::from_raw_parts(buffer.cast::<u8>(), length) });
+        // SAFETY: our plugin always gives room for the answer.
         unsafe { *taken = length as int32 };
         kResultOk
     }
@@ -165,16 +176,16 @@ impl IBStreamTrait for Stream {
 
 /// One block's notes and parameter changes.
 #[derive(Default)]
-pub struct Inputs {
+pub struct BlockInputs {
     pub events: Vec<Event>,
     pub queues: Vec<ComWrapper<Queue>>,
 }
 
-impl Class for Inputs {
+impl Class for BlockInputs {
     type Interfaces = (IEventList, IParameterChanges);
 }
 
-impl Inputs {
+impl BlockInputs {
     pub fn add_point(&mut self, id: ParamID, frame: u32, knob: f64) {
         let index = self.queues.iter().position(|queue| queue.id == id).unwrap_or_else(|| {
             self.queues.push(ComWrapper::new(Queue { id, points: RefCell::default() }));
@@ -184,7 +195,7 @@ impl Inputs {
     }
 }
 
-impl IEventListTrait for Inputs {
+impl IEventListTrait for BlockInputs {
     unimplemented_methods!(addEvent(*mut Event););
 
     unsafe fn getEventCount(&self) -> int32 {
@@ -192,12 +203,13 @@ impl IEventListTrait for Inputs {
     }
 
     unsafe fn getEvent(&self, index: int32, event: *mut Event) -> tresult {
+        // SAFETY: our plugin always gives room for the answer.
         unsafe { event.write(self.events[index as usize]) };
         kResultOk
     }
 }
 
-impl IParameterChangesTrait for Inputs {
+impl IParameterChangesTrait for BlockInputs {
     unsafe fn getParameterCount(&self) -> int32 {
         self.queues.len() as int32
     }
@@ -232,6 +244,7 @@ impl IParamValueQueueTrait for Queue {
     }
 
     unsafe fn getPoint(&self, index: int32, frame: *mut int32, knob: *mut ParamValue) -> tresult {
+        // SAFETY: our plugin always gives room for the answer.
         unsafe { (*frame, *knob) = self.points.borrow()[index as usize] };
         kResultOk
     }

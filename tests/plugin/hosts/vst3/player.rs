@@ -1,8 +1,8 @@
 //! The small VST3 host's audio thread.
 
-use super::objects::Inputs;
+use super::objects::BlockInputs;
 use super::{filled, ok, pointer};
-use crate::hosts::{Input, Player, Song, heap};
+use crate::hosts::{AudioThread, Input, Playhead, heap};
 use std::ptr::null_mut;
 use vst3::Steinberg::Vst::Event_::EventTypes_::{kNoteExpressionValueEvent, kNoteOffEvent, kNoteOnEvent};
 use vst3::Steinberg::Vst::NoteExpressionTypeIDs_::{kBrightnessTypeID, kTuningTypeID};
@@ -16,11 +16,12 @@ pub struct Vst3Player {
 
 impl Vst3Player {
     pub fn start(processor: ComPtr<IAudioProcessor>) -> Self {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { processor.setProcessing(1) });
         Self { processor }
     }
 
-    fn add(&self, inputs: &mut Inputs, frame: u32, input: Input) {
+    fn add(&self, inputs: &mut BlockInputs, frame: u32, input: Input) {
         let id = |key: u8| 1000 + i32::from(key);
         let on = |channel: u8, key: u8, velocity| {
             let (channel, pitch) = (channel.into(), key.into());
@@ -74,20 +75,22 @@ impl Vst3Player {
         };
         let mapping = self.processor.cast::<IMidiMapping>().unwrap();
         let id =
+            // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
             filled(|id| unsafe { mapping.getMidiControllerAssignment(0, (status & 15).into(), number as i16, id) });
         (id.unwrap(), knob)
     }
 }
 
-impl Player for Vst3Player {
-    fn process(&mut self, output: [&mut [f32]; 2], timed_inputs: &[(u32, Input)], song: Song) -> bool {
-        let mut inputs = Inputs::default();
+impl AudioThread for Vst3Player {
+    fn process(&mut self, output: [&mut [f32]; 2], timed_inputs: &[(u32, Input)], song: Playhead) -> bool {
+        let mut inputs = BlockInputs::default();
         timed_inputs.iter().for_each(|&(frame, input)| self.add(&mut inputs, frame, input));
         let inputs = ComWrapper::new(inputs);
         let mut context = ProcessContext {
             state: kTempoValid | kProjectTimeMusicValid | if song.playing { kPlaying } else { 0 },
             tempo: song.tempo_bpm,
             projectTimeMusic: song.position_beats,
+            // SAFETY: it is a plain C struct, for which zeros are a value.
             ..unsafe { std::mem::zeroed() }
         };
         let frames = output[0].len() as i32;
@@ -108,6 +111,7 @@ impl Player for Vst3Player {
             outputEvents: null_mut(),
             processContext: &mut context,
         };
+        // SAFETY: all that `data` points to lives until the end of this function.
         let (result, heap_calls) = heap::calls_in(|| unsafe { self.processor.process(&mut data) });
         heap::forbid(heap_calls);
         ok(result);
@@ -115,6 +119,7 @@ impl Player for Vst3Player {
     }
 
     fn tail_frames(&mut self) -> u32 {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         unsafe { self.processor.getTailSamples() }
     }
 
@@ -124,6 +129,7 @@ impl Player for Vst3Player {
 
 impl Drop for Vst3Player {
     fn drop(&mut self) {
+        // SAFETY: the plugin is loaded, and the call takes no pointers.
         ok(unsafe { self.processor.setProcessing(0) });
     }
 }

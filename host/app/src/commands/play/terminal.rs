@@ -32,14 +32,14 @@ pub fn list_devices(settings: &DeviceSettings, json: bool) {
         "midi_inputs": inputs,
         "ignored_midi_inputs": settings.ignored_midi_inputs,
     });
-    print(&Line { text, data }, json);
+    print(&PrintedLine { text, data }, json);
 }
 
 pub fn report_until(quit: &AtomicBool, instance: &Instance, devices: &dyn Devices, json: bool) {
     let status = instance.status();
     let text = format!("Playing \"{}\" as instance {}. Ctrl-C quits.", status.preset.name, status.id);
     print(
-        &Line { text, data: json!({ "event": "started", "instance": status.id, "preset": status.preset.name }) },
+        &PrintedLine { text, data: json!({ "event": "started", "instance": status.id, "preset": status.preset.name }) },
         json,
     );
     let (mut shown, mut point) = (Vec::new(), status.point);
@@ -58,50 +58,53 @@ pub fn report_until(quit: &AtomicBool, instance: &Instance, devices: &dyn Device
 }
 
 #[derive(PartialEq)]
-struct Line {
+struct PrintedLine {
     text: String,
     data: Value,
 }
 
 /// A closed terminal must not stop the sound, so a failure to print is ignored.
-fn print(line: &Line, json: bool) {
+fn print(line: &PrintedLine, json: bool) {
     // Names and notes come from files and assistants, and must not steer the terminal.
     let text = line.text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
     let _ = writeln!(std::io::stdout(), "{}", if json { line.data.to_string() } else { text });
 }
 
 /// What holds now. Each line is printed when it first does.
-fn conditions(instance: &Instance, devices: &dyn Devices) -> Vec<Line> {
+fn conditions(instance: &Instance, devices: &dyn Devices) -> Vec<PrintedLine> {
     let (devices, status) = (devices.status(), instance.status());
     let audio = match devices.audio {
-        Ok(output) => Line { text: format!("Audio: {output}"), data: json!({ "event": "audio", "output": output }) },
-        Err(cause) => Line {
+        Ok(output) => {
+            PrintedLine { text: format!("Audio: {output}"), data: json!({ "event": "audio", "output": output }) }
+        }
+        Err(cause) => PrintedLine {
             text: format!("Audio: {cause}. Running on a silent clock until one appears."),
             data: json!({ "event": "audio", "output": null, "cause": cause }),
         },
     };
     let inputs: Vec<_> = devices.midi_inputs.into_iter().filter(|(_, heard)| *heard).map(|(name, _)| name).collect();
     let listed = if inputs.is_empty() { "no keyboard yet; plug one in at any time".into() } else { inputs.join(", ") };
-    let midi = Line { text: format!("MIDI: {listed}"), data: json!({ "event": "midi", "inputs": inputs }) };
-    let warning = |text| Line { text: format!("Warning: {text}"), data: json!({ "event": "warning", "text": text }) };
+    let midi = PrintedLine { text: format!("MIDI: {listed}"), data: json!({ "event": "midi", "inputs": inputs }) };
+    let warning =
+        |text| PrintedLine { text: format!("Warning: {text}"), data: json!({ "event": "warning", "text": text }) };
     [audio, midi].into_iter().chain(status.preset.warnings.into_iter().chain(status.problems).map(warning)).collect()
 }
 
-fn describe(step: &Step, patch: &Patch) -> Line {
+fn describe(step: &Step, patch: &Patch) -> PrintedLine {
     let values = step.changes.iter().map(|change| (change.param.id(), patch.show_value(change.param, change.after)));
     let mut shown: Vec<_> = values.clone().take(CHANGES_SHOWN).map(|(id, value)| format!("{id} {value}")).collect();
     if step.changes.len() > CHANGES_SHOWN {
         shown.push(format!("and {} more", step.changes.len() - CHANGES_SHOWN));
     }
     let verb = match step.action {
-        Action::Edit => "Changed",
+        Action::Edit | Action::Compare => "Changed",
         Action::Load => "Loaded",
         Action::Undo => "Undone",
         Action::Redo => "Redone",
     };
     let note = if step.note.is_empty() { String::new() } else { format!(" ({})", step.note) };
     let (by, values): (_, Value) = (step.author.to_string(), values.collect());
-    Line {
+    PrintedLine {
         text: format!("{verb} by {by}{note}: {}", shown.join(", ")),
         data: json!({ "event": "step", "action": step.action, "by": by, "note": step.note, "values": values }),
     }

@@ -1,12 +1,13 @@
 //! The library's CLAP entry point and its factory of one plugin.
 
-use super::Shim;
+use super::shim::Shim;
 use crate::plugin::Moondust;
 use clap_sys::entry::clap_plugin_entry;
 use clap_sys::factory::plugin_factory::{CLAP_PLUGIN_FACTORY_ID, clap_plugin_factory};
 use clap_sys::host::clap_host;
 use clap_sys::plugin::{clap_plugin, clap_plugin_descriptor};
 use clap_sys::version::CLAP_VERSION;
+use moondust_instance::threads::contain;
 use nice_plug::wrapper::clap::PluginDescriptor;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null;
@@ -36,6 +37,7 @@ extern "C" fn init(_path: *const c_char) -> bool {
 extern "C" fn deinit() {}
 
 unsafe extern "C" fn get_factory(id: *const c_char) -> *const c_void {
+    // SAFETY: an id that is not null is a C string.
     let is_ours = !id.is_null() && unsafe { CStr::from_ptr(id) } == CLAP_PLUGIN_FACTORY_ID;
     if is_ours { (&raw const FACTORY).cast() } else { null() }
 }
@@ -53,8 +55,10 @@ unsafe extern "C" fn create_plugin(
     host: *const clap_host,
     id: *const c_char,
 ) -> *const clap_plugin {
+    // SAFETY: an id that is not null is a C string.
     if host.is_null() || id.is_null() || unsafe { CStr::from_ptr(id) } != DESCRIPTOR.clap_id() {
         return null();
     }
-    crate::contain(|| unsafe { Shim::create(host) }).unwrap_or(null())
+    // SAFETY: the host is not null, and CLAP has it outlive its plugins.
+    contain(|| unsafe { Shim::create(host) }).unwrap_or(null())
 }

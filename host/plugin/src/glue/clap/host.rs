@@ -9,7 +9,7 @@ use std::ffi::CStr;
 
 /// Any thread, except where a method says otherwise.
 #[derive(Clone, Copy)]
-pub(super) struct Host {
+pub(super) struct ClapHost {
     /// Not truly static: it outlives the plugin, whose threads are joined when it is destroyed.
     raw: &'static clap_host,
     params: Option<clap_host_params>,
@@ -18,12 +18,16 @@ pub(super) struct Host {
     pub has_gui: bool,
 }
 
-impl Host {
+impl ClapHost {
+    /// # Safety
     /// Only from `init` on: before that, a host may not be asked for its extensions.
     pub unsafe fn new(raw: &'static clap_host) -> Self {
         unsafe fn extension<T: Copy>(host: &clap_host, id: &CStr) -> Option<T> {
+            // SAFETY: the caller vouches for `T` being the table that `id` names, and the host gives null or that
+            // table.
             unsafe { host.get_extension?(host, id.as_ptr()).cast::<T>().as_ref().copied() }
         }
+        // SAFETY: each id names the table of the field that it fills.
         unsafe {
             Self {
                 raw,
@@ -36,11 +40,13 @@ impl Host {
     }
 
     pub fn name(&self) -> Option<String> {
+        // SAFETY: a name that is not null is a C string, which lives as long as the host.
         (!self.raw.name.is_null()).then(|| unsafe { CStr::from_ptr(self.raw.name) }.to_string_lossy().into_owned())
     }
 
     fn call(&self, function: Option<unsafe extern "C" fn(*const clap_host)>) {
         if let Some(function) = function {
+            // SAFETY: the function is this host's own, and the host outlives us.
             unsafe { function(self.raw) }
         }
     }
@@ -66,6 +72,7 @@ impl Host {
     /// Main thread.
     pub fn rescan_values(&self) {
         if let Some(rescan) = self.params.and_then(|params| params.rescan) {
+            // SAFETY: the function is this host's own, and the host outlives us.
             unsafe { rescan(self.raw, CLAP_PARAM_RESCAN_VALUES | CLAP_PARAM_RESCAN_TEXT) }
         }
     }

@@ -1,7 +1,7 @@
 //! VST3's edit controller. Values come from the store; descriptions and text from nice-plug.
 
-use super::Component;
-use super::view::View;
+use super::component::Component;
+use super::view::PlugView;
 use crate::params::from_host_id;
 use std::sync::atomic::Ordering::SeqCst;
 use vst3::Steinberg::Vst::ParameterInfo_::ParameterFlags_::kIsList;
@@ -29,11 +29,14 @@ impl IEditControllerTrait for Component {
     }
 
     unsafe fn getParameterInfo(&self, index: int32, info: *mut ParameterInfo) -> tresult {
+        // SAFETY: it takes no arguments.
         if index >= unsafe { self.getParameterCount() }
+            // SAFETY: the host's arguments go unchanged to nice-plug's version of this method.
             || unsafe { self.inner.getParameterInfo(index, info) } != kResultOk
         {
             return kInvalidArgument;
         }
+        // SAFETY: nice-plug has just filled it in, so it is valid and not null.
         let info = unsafe { &mut *info };
         if from_host_id(info.id).is_some_and(|param| matches!(param.kind(), moondust_engine::Kind::Choice(_))) {
             info.flags |= kIsList;
@@ -51,7 +54,8 @@ impl IEditControllerTrait for Component {
 
     unsafe fn getParamNormalized(&self, id: ParamID) -> ParamValue {
         match from_host_id(id) {
-            Some(param) => param.to_knob(self.session.value(param)).into(),
+            Some(param) => param.to_knob(self.hosted.value(param)).into(),
+            // SAFETY: it takes no pointers.
             None => unsafe { self.inner.getParamNormalized(id) },
         }
     }
@@ -59,20 +63,21 @@ impl IEditControllerTrait for Component {
     unsafe fn setParamNormalized(&self, id: ParamID, knob: ParamValue) -> tresult {
         // The rest are MIDI controllers, which only mean something in `process`.
         if let Some(param) = from_host_id(id) {
-            self.session.offer(param, knob);
+            self.hosted.offer(param, knob);
             if !self.is_processing.load(SeqCst) {
-                self.session.accept_offers();
+                self.hosted.accept_offers();
             }
         }
         kResultOk
     }
 
     unsafe fn setComponentHandler(&self, handler: *mut IComponentHandler) -> tresult {
+        // SAFETY: the host gives null or a valid handler, of which we count a reference.
         self.reporter.set_handler(unsafe { ComRef::from_raw(handler) }.map(|handler| handler.to_com_ptr()));
         kResultOk
     }
 
     unsafe fn createView(&self, _name: FIDString) -> *mut IPlugView {
-        View::create(self.session.clone(), self.reporter.clone()).map_or(std::ptr::null_mut(), ComPtr::into_raw)
+        PlugView::create(self.hosted.clone(), self.reporter.clone()).map_or(std::ptr::null_mut(), ComPtr::into_raw)
     }
 }

@@ -1,7 +1,8 @@
 //! The library's VST3 entry points and its factory of one class.
 
-use super::Component;
+use super::component::Component;
 use crate::plugin::Moondust;
+use moondust_instance::threads::{contain, lock};
 use nice_plug::wrapper::vst3::PluginInfo;
 use std::ffi::c_void;
 use std::sync::Mutex;
@@ -54,12 +55,14 @@ unsafe fn answer<T>(class_index: int32, destination: *mut T, info: T) -> tresult
     if class_index != 0 || destination.is_null() {
         return kInvalidArgument;
     }
+    // SAFETY: the caller gives room for a `T`, which is not null.
     unsafe { destination.write(info) };
     kResultOk
 }
 
 impl IPluginFactoryTrait for Factory {
     unsafe fn getFactoryInfo(&self, info: *mut PFactoryInfo) -> tresult {
+        // SAFETY: `info` is null or the host's room for the answer.
         unsafe { answer(0, info, self.info.create_factory_info()) }
     }
 
@@ -68,37 +71,43 @@ impl IPluginFactoryTrait for Factory {
     }
 
     unsafe fn getClassInfo(&self, index: int32, info: *mut PClassInfo) -> tresult {
+        // SAFETY: `info` is null or the host's room for the answer.
         unsafe { answer(index, info, self.info.create_class_info()) }
     }
 
     unsafe fn createInstance(&self, class: FIDString, interface: FIDString, object: *mut *mut c_void) -> tresult {
         if interface.is_null()
             || object.is_null()
+            // SAFETY: a class id is null or 16 bytes.
             || unsafe { class.cast::<[u8; 16]>().as_ref() } != Some(self.info.cid)
         {
             return kInvalidArgument;
         }
-        let host = crate::lock(&self.host).clone();
-        let component = crate::contain(|| ComWrapper::new(Component::new(host)).to_com_ptr::<FUnknown>());
+        let host = lock(&self.host).clone();
+        let component = contain(|| ComWrapper::new(Component::new(host)).to_com_ptr::<FUnknown>());
         let Some(component) = component.flatten() else { return kInternalError };
         let unknown = component.as_ptr();
+        // SAFETY: `component` keeps the object alive, and the host's two pointers are not null.
         unsafe { ((*(*unknown).vtbl).queryInterface)(unknown, interface.cast(), object) }
     }
 }
 
 impl IPluginFactory2Trait for Factory {
     unsafe fn getClassInfo2(&self, index: int32, info: *mut PClassInfo2) -> tresult {
+        // SAFETY: `info` is null or the host's room for the answer.
         unsafe { answer(index, info, self.info.create_class_info_2()) }
     }
 }
 
 impl IPluginFactory3Trait for Factory {
     unsafe fn getClassInfoUnicode(&self, index: int32, info: *mut PClassInfoW) -> tresult {
+        // SAFETY: `info` is null or the host's room for the answer.
         unsafe { answer(index, info, self.info.create_class_info_unicode()) }
     }
 
     unsafe fn setHostContext(&self, host: *mut FUnknown) -> tresult {
-        *crate::lock(&self.host) = unsafe { ComRef::from_raw(host) }.map(|host| host.to_com_ptr());
+        // SAFETY: the host gives null or a valid object, of which we count a reference.
+        *lock(&self.host) = unsafe { ComRef::from_raw(host) }.map(|host| host.to_com_ptr());
         kResultOk
     }
 }

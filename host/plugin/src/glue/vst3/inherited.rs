@@ -1,6 +1,6 @@
 //! The VST3 interfaces that nice-plug answers entirely.
 
-use super::Component;
+use super::component::Component;
 use vst3::Steinberg::Vst::ChannelContext::IInfoListenerTrait;
 use vst3::Steinberg::Vst::{
     BusDirection, CString, CtrlNumber, IAttributeList, IMidiMappingTrait, INoteExpressionControllerTrait,

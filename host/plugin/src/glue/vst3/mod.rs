@@ -4,153 +4,18 @@
 macro_rules! inherit {
     ($($method:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
         unsafe fn $method(&self, $($argument: $type),*) -> $result {
+            // SAFETY: this is the same method of the same interface, so the host's arguments meet its contract.
             unsafe { self.inner.$method($($argument),*) }
         }
     )*};
 }
 
+mod component;
 mod controller;
-mod courier;
 mod entry;
 mod inherited;
+mod midi_changes;
 mod processor;
+mod reporting;
 mod timer;
 mod view;
-
-use crate::glue::{read_state, write_state};
-use crate::lock;
-use crate::plugin::Moondust;
-use crate::session::{Need, Session};
-use courier::{Courier, Reporter};
-use nice_plug::wrapper::vst3::Wrapper;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
-use vst3::Steinberg::Vst::ChannelContext::IInfoListener;
-use vst3::Steinberg::Vst::{
-    BusDirection, BusInfo, IAudioProcessor, IComponent, IComponentTrait, IEditController, IHostApplication,
-    IHostApplicationTrait, IMidiMapping, INoteExpressionController, IProcessContextRequirements, IUnitInfo, IoMode,
-    MediaType, RoutingInfo,
-};
-use vst3::Steinberg::{
-    FUnknown, IBStream, IBStreamTrait, IPluginBaseTrait, TBool, TUID, int32, kInvalidArgument, kResultFalse, kResultOk,
-    tresult,
-};
-use vst3::{Class, ComPtr, ComRef, ComWrapper};
-
-struct Component {
-    inner: Wrapper<Moondust>,
-    session: Arc<Session>,
-    reporter: Arc<Reporter>,
-    /// Present between `initialize` and `terminate`.
-    courier: Mutex<Option<Courier>>,
-    factory_host: Option<ComPtr<FUnknown>>,
-    midi_changes: ComWrapper<processor::MidiChanges>,
-    is_processing: AtomicBool,
-}
-
-impl Class for Component {
-    type Interfaces = (
-        IComponent,
-        IEditController,
-        IAudioProcessor,
-        IMidiMapping,
-        INoteExpressionController,
-        IProcessContextRequirements,
-        IUnitInfo,
-        IInfoListener,
-    );
-}
-
-impl Component {
-    fn new(factory_host: Option<ComPtr<FUnknown>>) -> Self {
-        let session = Session::new();
-        Self {
-            inner: Moondust::wrap(&session, Wrapper::new),
-            reporter: Arc::new(Reporter::new(session.clone())),
-            session,
-            courier: Mutex::new(None),
-            factory_host,
-            midi_changes: ComWrapper::new(processor::MidiChanges::default()),
-            is_processing: false.into(),
-        }
-    }
-
-    /// Joins every thread that could call the host.
-    fn stop(&self) {
-        self.session.stop();
-        let courier = lock(&self.courier).take();
-        drop(courier);
-        self.reporter.set_handler(None);
-    }
-}
-
-impl Drop for Component {
-    fn drop(&mut self) {
-        self.stop();
-    }
-}
-
-unsafe fn host_name(host: ComRef<FUnknown>) -> Option<String> {
-    let mut name = [0; 128];
-    (unsafe { host.cast::<IHostApplication>()?.getName(&mut name) } == kResultOk)
-        .then(|| String::from_utf16_lossy(name.split(|&unit| unit == 0).next().unwrap_or_default()))
-}
-
-impl IPluginBaseTrait for Component {
-    unsafe fn initialize(&self, host: *mut FUnknown) -> tresult {
-        let mut slot = lock(&self.courier);
-        // Some hosts call this twice: for the component and for the controller.
-        if slot.is_some() {
-            return kResultOk;
-        }
-        let host = unsafe { ComRef::from_raw(host) };
-        let run_loop = host.and_then(|host| host.cast()).or_else(|| self.factory_host.as_ref()?.cast());
-        let wake = slot.insert(Courier::start(self.reporter.clone(), run_loop)).waker();
-        drop(slot);
-        // VST3 gives a plugin no way to ask for audio calls.
-        self.session.start(host.and_then(|host| unsafe { host_name(host) }), move |need| {
-            if need == Need::Report {
-                wake();
-            }
-        });
-        kResultOk
-    }
-
-    unsafe fn terminate(&self) -> tresult {
-        self.stop();
-        kResultOk
-    }
-}
-
-impl IComponentTrait for Component {
-    inherit! {
-        getControllerClassId(class: *mut TUID) -> tresult;
-        setIoMode(mode: IoMode) -> tresult;
-        getBusCount(media: MediaType, direction: BusDirection) -> int32;
-        getBusInfo(media: MediaType, direction: BusDirection, index: int32, bus: *mut BusInfo) -> tresult;
-        getRoutingInfo(input: *mut RoutingInfo, output: *mut RoutingInfo) -> tresult;
-        activateBus(media: MediaType, direction: BusDirection, index: int32, state: TBool) -> tresult;
-        setActive(state: TBool) -> tresult;
-    }
-
-    unsafe fn setState(&self, stream: *mut IBStream) -> tresult {
-        let Some(stream) = (unsafe { ComRef::from_raw(stream) }) else { return kInvalidArgument };
-        let state = read_state(|bytes| {
-            let mut length = 0;
-            // Hosts disagree on whether the end of a stream is an error, so only the length counts.
-            unsafe { stream.read(bytes.as_mut_ptr().cast(), bytes.len() as int32, &mut length) };
-            Some(length.try_into().unwrap_or(0))
-        });
-        if state.is_some_and(|state| self.session.load(&state)) { kResultOk } else { kResultFalse }
-    }
-
-    unsafe fn getState(&self, stream: *mut IBStream) -> tresult {
-        let Some(stream) = (unsafe { ComRef::from_raw(stream) }) else { return kInvalidArgument };
-        let write = |bytes: &[u8]| {
-            let mut length = 0;
-            let result = unsafe { stream.write(bytes.as_ptr().cast_mut().cast(), bytes.len() as int32, &mut length) };
-            length.try_into().ok().filter(|_| result == kResultOk)
-        };
-        self.session.save().and_then(|state| write_state(&state, write)).map_or(kResultFalse, |()| kResultOk)
-    }
-}

@@ -1,17 +1,15 @@
 //! VST3's audio thread: parameter values in, around nice-plug's processing.
 
-use super::Component;
+use super::component::Component;
 use crate::params::from_host_id;
 use std::ptr::null_mut;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use vst3::ComRef;
 use vst3::Steinberg::Vst::{
-    AudioBusBuffers, AudioBusBuffers__type0, BusDirection, IAudioProcessorTrait, IParamValueQueue,
-    IParamValueQueueTrait, IParameterChanges, IParameterChangesTrait, ParamID, ProcessData, ProcessSetup, SpeakerArr,
-    SpeakerArrangement,
+    AudioBusBuffers, AudioBusBuffers__type0, BusDirection, IAudioProcessorTrait, IParamValueQueueTrait,
+    IParameterChanges, IParameterChangesTrait, ProcessData, ProcessSetup, SpeakerArr, SpeakerArrangement,
 };
 use vst3::Steinberg::{TBool, int32, kInvalidArgument, kResultFalse, kResultOk, tresult, uint32};
-use vst3::{Class, ComRef};
 
 impl IAudioProcessorTrait for Component {
     inherit! {
@@ -29,6 +27,7 @@ impl IAudioProcessorTrait for Component {
         outputs: *mut SpeakerArrangement,
         output_count: int32,
     ) -> tresult {
+        // SAFETY: the host has said that there is one output, which is read only then.
         let is_stereo_out =
             (input_count, output_count) == (0, 1) && unsafe { outputs.as_ref() } == Some(&SpeakerArr::kStereo);
         if is_stereo_out { kResultOk } else { kResultFalse }
@@ -36,17 +35,22 @@ impl IAudioProcessorTrait for Component {
 
     unsafe fn setProcessing(&self, state: TBool) -> tresult {
         self.is_processing.store(state != 0, SeqCst);
+        // SAFETY: it takes no pointers.
         unsafe { self.inner.setProcessing(state) }
     }
 
     unsafe fn process(&self, data: *mut ProcessData) -> tresult {
+        // SAFETY: the data is null or valid for this call.
         let Some(&data) = (unsafe { data.as_ref() }) else { return kInvalidArgument };
+        // SAFETY: the outputs are null or valid for this call.
         let output = unsafe { data.outputs.as_ref() }.filter(|_| data.numOutputs > 0);
         // Hosts send values and notes with no frames, or with no channels while the plugin is bypassed.
         let has_audio = data.numSamples > 0
+            // SAFETY: both fields of the union are pointers, so either may be read.
             && output.is_some_and(|bus| bus.numChannels == 2 && unsafe { !bus.__field0.channelBuffers32.is_null() });
-        self.session.begin_block(if has_audio { data.numSamples as u32 } else { 0 });
-        unsafe { self.hear_values(data.inputParameterChanges) };
+        self.hosted.begin_block(if has_audio { data.numSamples as u32 } else { 0 });
+        // SAFETY: the changes are this block's.
+        unsafe { self.receive_values(data.inputParameterChanges) };
 
         self.midi_changes.0.store(data.inputParameterChanges, Relaxed);
         let midi_changes = self.midi_changes.as_com_ref().map_or(null_mut(), |changes| changes.as_ptr());
@@ -59,62 +63,46 @@ impl IAudioProcessorTrait for Component {
         if !has_audio {
             inner_data = ProcessData { numSamples: 1, numOutputs: 1, outputs: &mut spare_bus, ..inner_data };
         }
-        let result = if self.session.is_active() { unsafe { self.inner.process(&mut inner_data) } } else { kResultOk };
-        self.session.end_block();
+        // SAFETY: the data is the host's own, but for a list and a bus that live until the end of this function.
+        let result = if self.hosted.is_active() { unsafe { self.inner.process(&mut inner_data) } } else { kResultOk };
+        self.hosted.end_block();
 
         if has_audio {
+            // SAFETY: `has_audio` shows that there are two channels of `numSamples` frames, which nice-plug has filled.
             let is_zero = |channel: usize| unsafe {
                 let samples = *(*data.outputs).__field0.channelBuffers32.add(channel);
                 std::slice::from_raw_parts(samples, data.numSamples as usize).iter().all(|&sample| sample == 0.0)
             };
-            let is_silent = self.session.is_idle() && is_zero(0) && is_zero(1);
+            let is_silent = self.hosted.is_idle() && is_zero(0) && is_zero(1);
+            // SAFETY: `has_audio` shows that there is an output bus.
             unsafe { (*data.outputs).silenceFlags = if is_silent { 0b11 } else { 0 } };
         }
         result
     }
 
     unsafe fn getTailSamples(&self) -> uint32 {
-        self.session.tail_frames()
+        self.hosted.tail_frames()
     }
 }
 
 impl Component {
-    unsafe fn hear_values(&self, changes: *mut IParameterChanges) {
-        let Some(changes) = (unsafe { ComRef::from_raw(changes) }) else { return };
-        for index in 0..unsafe { changes.getParameterCount() } {
-            let Some(queue) = (unsafe { ComRef::from_raw(changes.getParameterData(index)) }) else { continue };
-            let Some(param) = from_host_id(unsafe { queue.getParameterId() }) else { continue };
-            for point in 0..unsafe { queue.getPointCount() } {
-                let (mut frame, mut knob) = (0, 0.0);
-                if unsafe { queue.getPoint(point, &mut frame, &mut knob) } == kResultOk {
-                    self.session.hear(param, knob, frame.try_into().unwrap_or(0));
+    /// # Safety
+    /// `changes` must be null, or valid for this call.
+    unsafe fn receive_values(&self, changes: *mut IParameterChanges) {
+        // SAFETY: the caller vouches for the list, its queues live as long as it does, and every index is below the
+        // count that the host gave.
+        unsafe {
+            let Some(changes) = ComRef::from_raw(changes) else { return };
+            for index in 0..changes.getParameterCount() {
+                let Some(queue) = ComRef::from_raw(changes.getParameterData(index)) else { continue };
+                let Some(param) = from_host_id(queue.getParameterId()) else { continue };
+                for point in 0..queue.getPointCount() {
+                    let (mut frame, mut knob) = (0, 0.0);
+                    if queue.getPoint(point, &mut frame, &mut knob) == kResultOk {
+                        self.hosted.receive(param, knob, frame.try_into().unwrap_or(0));
+                    }
                 }
             }
         }
-    }
-}
-
-/// The current block's parameter changes as nice-plug gets them: only those that stand for MIDI controllers.
-#[derive(Default)]
-pub(super) struct MidiChanges(AtomicPtr<IParameterChanges>);
-
-impl Class for MidiChanges {
-    type Interfaces = (IParameterChanges,);
-}
-
-impl IParameterChangesTrait for MidiChanges {
-    unsafe fn getParameterCount(&self) -> int32 {
-        unsafe { ComRef::from_raw(self.0.load(Relaxed)).map_or(0, |changes| changes.getParameterCount()) }
-    }
-
-    unsafe fn getParameterData(&self, index: int32) -> *mut IParamValueQueue {
-        let changes = unsafe { ComRef::from_raw(self.0.load(Relaxed)) };
-        let queue = changes.and_then(|changes| unsafe { ComRef::from_raw(changes.getParameterData(index)) });
-        let is_midi = |queue: &ComRef<IParamValueQueue>| from_host_id(unsafe { queue.getParameterId() }).is_none();
-        queue.filter(is_midi).map_or(null_mut(), |queue| queue.as_ptr())
-    }
-
-    unsafe fn addParameterData(&self, _: *const ParamID, _: *mut int32) -> *mut IParamValueQueue {
-        null_mut()
     }
 }

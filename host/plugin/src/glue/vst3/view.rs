@@ -3,9 +3,9 @@
 //! nice-plug's view ignores a scale given before it opens, and on Linux leaves two sockets and a handler in the
 //! host's run loop each time.
 
-use super::courier::{Duty, Reporter};
-use crate::session::Session;
-use crate::window::{self, Window};
+use super::reporting::{Reporter, ReportingTimer};
+use crate::hosted::HostedInstance;
+use crate::window::{self, EmbeddedWindow};
 use egui_baseview::baseview::host::{Host, HostCallbacks, HostMainThreadCaller};
 use egui_baseview::baseview::{HandlerError, WindowSize};
 use nice_plug::editor::ParentWindowHandle;
@@ -32,12 +32,12 @@ const PLATFORM: FIDString = if cfg!(windows) {
 };
 
 /// UI thread. Hosts call back in from `resizeView`, so no borrow is held across a call to the host or the window.
-pub(super) struct View {
-    session: Arc<Session>,
+pub(super) struct PlugView {
+    hosted: Arc<HostedInstance>,
     reporter: Arc<Reporter>,
     frame: Rc<Frame>,
-    duty: Cell<Option<Duty>>,
-    window: RefCell<Option<Rc<Window>>>,
+    reporting_timer: Cell<Option<ReportingTimer>>,
+    window: RefCell<Option<Rc<EmbeddedWindow>>>,
 }
 
 #[derive(Default)]
@@ -50,6 +50,7 @@ struct Frame {
 impl Frame {
     fn request_size(&self, size: NativeSize<u32>) -> bool {
         let (Some(host), Some(view)) = (self.host.borrow().clone(), self.view.get()) else { return false };
+        // SAFETY: the view clears this pointer when it is dropped, and the rectangle outlives the call.
         unsafe { host.resizeView(view.as_ptr(), &mut rectangle(size)) == kResultOk }
     }
 }
@@ -85,45 +86,53 @@ fn outcome(is_done: bool) -> tresult {
     if is_done { kResultOk } else { kResultFalse }
 }
 
-impl Class for View {
+impl Class for PlugView {
     type Interfaces = (IPlugView, IPlugViewContentScaleSupport);
 }
 
-impl View {
-    pub fn create(session: Arc<Session>, reporter: Arc<Reporter>) -> Option<ComPtr<IPlugView>> {
-        let view = Self { session, reporter, frame: Rc::default(), duty: Cell::new(None), window: RefCell::new(None) };
+impl PlugView {
+    pub fn create(hosted: Arc<HostedInstance>, reporter: Arc<Reporter>) -> Option<ComPtr<IPlugView>> {
+        let view = Self {
+            hosted,
+            reporter,
+            frame: Rc::default(),
+            reporting_timer: Cell::new(None),
+            window: RefCell::new(None),
+        };
         let view = ComWrapper::new(view);
         let pointer = view.to_com_ptr::<IPlugView>()?;
         view.frame.view.set(NonNull::new(pointer.as_ptr()));
         Some(pointer)
     }
 
-    fn window(&self) -> Option<Rc<Window>> {
+    fn window(&self) -> Option<Rc<EmbeddedWindow>> {
         self.window.borrow().clone()
     }
 
     /// Tells the host if the window's size is no longer `known`.
     fn announce_size(&self, known: NativeSize<u32>) {
-        let size = window::size(&self.session);
+        let size = window::size(&self.hosted);
         if size != known {
             self.frame.request_size(size);
         }
     }
 }
 
-impl Drop for View {
+impl Drop for PlugView {
     fn drop(&mut self) {
         self.frame.view.set(None);
     }
 }
 
-impl IPlugViewTrait for View {
+impl IPlugViewTrait for PlugView {
     unsafe fn isPlatformTypeSupported(&self, platform: FIDString) -> tresult {
+        // SAFETY: a platform that is not null is a C string, as is ours.
         outcome(!platform.is_null() && unsafe { CStr::from_ptr(platform) == CStr::from_ptr(PLATFORM) })
     }
 
     unsafe fn attached(&self, parent: *mut c_void, platform: FIDString) -> tresult {
         let Some(parent) = NonNull::new(parent) else { return kInvalidArgument };
+        // SAFETY: the platform is the host's, and is null or a C string.
         if unsafe { self.isPlatformTypeSupported(platform) } != kResultOk || self.window().is_some() {
             return kResultFalse;
         }
@@ -134,9 +143,9 @@ impl IPlugViewTrait for View {
         } else {
             ParentWindowHandle::XlibWindow(parent.addr().get() as _)
         };
-        let expected_size = window::size(&self.session);
+        let expected_size = window::size(&self.hosted);
         let host = Host::new().with_callbacks(Callbacks(self.frame.clone())).with_main_thread(Polled);
-        let opened = Window::open(&self.session, Some(parent), host);
+        let opened = EmbeddedWindow::open(&self.hosted, Some(parent), host);
         let Ok(window) = opened.map(Rc::new).inspect_err(|error| tracing::error!("no window: {error}")) else {
             return kResultFalse;
         };
@@ -145,14 +154,14 @@ impl IPlugViewTrait for View {
         let run_loop = self.frame.host.borrow().as_ref().and_then(ComPtr::cast);
         let served = Rc::downgrade(&window);
         let serve = move || served.upgrade().iter().for_each(|window| window.serve());
-        self.duty.set(run_loop.and_then(|run_loop| self.reporter.report_from(run_loop, serve)));
+        self.reporting_timer.set(run_loop.and_then(|run_loop| self.reporter.report_from(run_loop, serve)));
         self.announce_size(expected_size);
         window.set_visible(true);
         kResultOk
     }
 
     unsafe fn removed(&self) -> tresult {
-        self.duty.take();
+        self.reporting_timer.take();
         drop(self.window.take());
         kResultOk
     }
@@ -175,12 +184,14 @@ impl IPlugViewTrait for View {
     }
 
     unsafe fn getSize(&self, rect: *mut ViewRect) -> tresult {
+        // SAFETY: the rectangle is null or valid for this call.
         let Some(rect) = (unsafe { rect.as_mut() }) else { return kInvalidArgument };
-        *rect = rectangle(window::size(&self.session));
+        *rect = rectangle(window::size(&self.hosted));
         kResultOk
     }
 
     unsafe fn onSize(&self, rect: *mut ViewRect) -> tresult {
+        // SAFETY: the rectangle is null or valid for this call.
         let Some(rect) = (unsafe { rect.as_ref() }) else { return kInvalidArgument };
         outcome(self.window().is_none_or(|window| window.resize(size_of(rect))))
     }
@@ -188,8 +199,9 @@ impl IPlugViewTrait for View {
     unsafe fn setFrame(&self, frame: *mut IPlugFrame) -> tresult {
         if frame.is_null() {
             // The timer's run loop belongs to the frame.
-            self.duty.take();
+            self.reporting_timer.take();
         }
+        // SAFETY: the host gives null or a valid frame, of which we count a reference.
         self.frame.host.replace(unsafe { ComRef::from_raw(frame) }.map(|frame| frame.to_com_ptr()));
         kResultOk
     }
@@ -199,17 +211,18 @@ impl IPlugViewTrait for View {
     }
 
     unsafe fn checkSizeConstraint(&self, rect: *mut ViewRect) -> tresult {
+        // SAFETY: the rectangle is null or valid for this call.
         let Some(rect) = (unsafe { rect.as_mut() }) else { return kInvalidArgument };
-        let size = rectangle(self.session.geometry.constrain(size_of(rect)));
+        let size = rectangle(self.hosted.geometry.constrain(size_of(rect)));
         (rect.right, rect.bottom) = (rect.left.saturating_add(size.right), rect.top.saturating_add(size.bottom));
         kResultOk
     }
 }
 
-impl IPlugViewContentScaleSupportTrait for View {
+impl IPlugViewContentScaleSupportTrait for PlugView {
     unsafe fn setContentScaleFactor(&self, scale: ScaleFactor) -> tresult {
-        let old_size = window::size(&self.session);
-        if !self.session.geometry.suggest_scale(scale.into()) {
+        let old_size = window::size(&self.hosted);
+        if !self.hosted.geometry.suggest_scale(scale.into()) {
             return kResultFalse;
         }
         if let Some(window) = self.window() {

@@ -1,14 +1,13 @@
 //! One instance in a host, whatever the format: what the glue, the audio thread and the window share.
 
-use crate::ledger::{Ledger, Report};
-use crate::plugin::Moondust;
-use crate::window::Geometry;
-use crate::{contain, lock};
+use crate::geometry::Geometry;
+use crate::host_values::{HostCall, HostValues};
 use crossbeam_queue::ArrayQueue;
 use moondust_engine::{Param, Patch, Transport};
-use moondust_instance::{Instance, Notice, Role, Running, Setup, Subscription};
+use moondust_instance::threads::{contain, lock};
+use moondust_instance::{Instance, InstanceThreads, Notice, Role, Setup, Subscription};
 use moondust_presets::Folders;
-use nice_plug::prelude::{AsyncExecutor, AtomicF32};
+use nice_plug::prelude::AtomicF32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -19,10 +18,12 @@ pub(crate) const EVENTS_PER_BLOCK: usize = 4096;
 /// Tails are rounded up to this, so that automation does not announce a new one in every block.
 const TAIL_GRAIN_S: f32 = 0.5;
 
+pub(crate) type UiTask = Box<dyn FnOnce() + Send>;
+
 /// What the instance wants of its host.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Need {
-    /// There is news for [`Session::report`] or [`Session::take_unsaved`].
+pub(crate) enum HostRequest {
+    /// There is news for [`HostedInstance::report`] or [`HostedInstance::take_unsaved`].
     Report,
     /// Notes are waiting to be played.
     Audio,
@@ -30,15 +31,15 @@ pub(crate) enum Need {
 
 /// An automation point of the current block.
 #[derive(Clone, Copy)]
-pub(crate) struct Move {
+pub(crate) struct AutomationPoint {
     pub frame: u32,
     pub param: Param,
     pub value: f32,
 }
 
 /// What the glue and the audio side tell each other around a block.
-pub(crate) struct Block {
-    pub moves: ArrayQueue<Move>,
+pub(crate) struct BlockState {
+    pub moves: ArrayQueue<AutomationPoint>,
     /// The host's true length, and how much of it is done: nice-plug splits a block where the transport jumps.
     pub frames: AtomicU32,
     pub frames_done: AtomicU32,
@@ -48,22 +49,23 @@ pub(crate) struct Block {
     pub tempo_bpm: AtomicF32,
 }
 
-pub(crate) struct Session {
+pub(crate) struct HostedInstance {
     pub instance: Instance,
-    pub block: Block,
+    pub block: BlockState,
     pub geometry: Geometry,
-    pub executor: OnceLock<AsyncExecutor<Moondust>>,
-    ledger: Ledger,
+    /// Runs a task on the host's UI thread.
+    pub post_to_ui: OnceLock<Box<dyn Fn(UiTask) + Send + Sync>>,
+    host_values: HostValues,
     /// Values that a VST3 host has shown its controller and has yet to send with a block. NaN where there is none.
     offers: [AtomicF32; Param::COUNT],
     has_offers: AtomicBool,
     by_controller: [AtomicBool; Param::COUNT],
     unsaved: AtomicBool,
     born: Instant,
-    running: Mutex<Option<(Subscription, Running)>>,
+    running: Mutex<Option<(Subscription, InstanceThreads)>>,
 }
 
-impl Session {
+impl HostedInstance {
     pub fn new() -> Arc<Self> {
         // With no home folder there is no library, but the synth still plays.
         let folders = Folders::from_environment().unwrap_or_else(|error| {
@@ -72,9 +74,9 @@ impl Session {
         });
         let instance = Instance::new(Setup::new(folders, Role::Plugin));
         Arc::new(Self {
-            ledger: Ledger::new(&instance.patch()),
+            host_values: HostValues::new(&instance.patch()),
             instance,
-            block: Block {
+            block: BlockState {
                 moves: ArrayQueue::new(EVENTS_PER_BLOCK),
                 frames: 0.into(),
                 frames_done: 0.into(),
@@ -84,7 +86,7 @@ impl Session {
                 tempo_bpm: (Transport::default().tempo_bpm as f32).into(),
             },
             geometry: Geometry::default(),
-            executor: OnceLock::new(),
+            post_to_ui: OnceLock::new(),
             offers: std::array::from_fn(|_| f32::NAN.into()),
             has_offers: false.into(),
             by_controller: std::array::from_fn(|_| false.into()),
@@ -95,13 +97,13 @@ impl Session {
     }
 
     /// Opens the instance to assistants. `ask` is called on any thread but the audio thread.
-    pub fn start(self: &Arc<Self>, host_name: Option<String>, ask: impl Fn(Need) + Send + Sync + 'static) {
+    pub fn start(self: &Arc<Self>, host_name: Option<String>, ask: impl Fn(HostRequest) + Send + Sync + 'static) {
         if let Some(name) = host_name.filter(|name| !name.is_empty()) {
             self.instance.set_host(&name);
         }
-        let session = Arc::downgrade(self);
+        let hosted = Arc::downgrade(self);
         let subscription = self.instance.subscribe(move |notice| {
-            session.upgrade().and_then(|session| session.note(notice)).into_iter().for_each(&ask);
+            hosted.upgrade().and_then(|hosted| hosted.note(notice)).into_iter().for_each(&ask);
         });
         *lock(&self.running) = contain(|| self.instance.start()).map(|running| (subscription, running));
     }
@@ -112,28 +114,28 @@ impl Session {
         contain(|| drop(running));
     }
 
-    fn note(&self, notice: Notice<'_>) -> Option<Need> {
+    fn note(&self, notice: Notice<'_>) -> Option<HostRequest> {
         match notice {
             Notice::Values(params) | Notice::ControllerValues(params) => {
                 for &param in params {
                     self.by_controller[param.index()].store(matches!(notice, Notice::ControllerValues(_)), SeqCst);
                     self.offers[param.index()].store(f32::NAN, SeqCst);
-                    self.ledger.edited(param);
+                    self.host_values.edited(param);
                 }
                 self.unsaved.store(true, SeqCst);
             }
-            Notice::GestureBegan(param) => self.ledger.touch(param, true),
-            Notice::GestureEnded(param) => self.ledger.touch(param, false),
+            Notice::GestureBegan(param) => self.host_values.touch(param, true),
+            Notice::GestureEnded(param) => self.host_values.touch(param, false),
             Notice::State => self.unsaved.store(true, SeqCst),
-            Notice::Wake => return Some(Need::Audio),
+            Notice::Wake => return Some(HostRequest::Audio),
             _ => return None,
         }
-        Some(Need::Report)
+        Some(HostRequest::Report)
     }
 
     pub fn run_on_ui_thread(&self, task: impl FnOnce() + Send + 'static) {
-        if let Some(executor) = self.executor.get() {
-            executor.execute_gui(Box::new(task));
+        if let Some(post) = self.post_to_ui.get() {
+            post(Box::new(task));
         }
     }
 
@@ -149,14 +151,14 @@ impl Session {
         if is_loaded {
             self.take_offers(|_, _| ());
             self.take_unsaved();
-            self.ledger.restart(&self.instance.patch());
+            self.host_values.restart(&self.instance.patch());
         }
         is_loaded
     }
 }
 
 /// Wait-free, for the audio thread as much as any other.
-impl Session {
+impl HostedInstance {
     /// The value that the host should see.
     pub fn value(&self, param: Param) -> f32 {
         let offer = self.offers[param.index()].load(SeqCst);
@@ -171,11 +173,11 @@ impl Session {
     }
 
     /// A knob position from the host, for `frame` of this block.
-    pub fn hear(&self, param: Param, knob: f64, frame: u32) {
+    pub fn receive(&self, param: Param, knob: f64, frame: u32) {
         let value = param.from_knob(knob as f32);
         if !knob.is_nan()
-            && self.ledger.admit(param, value, self.now_ms())
-            && let Some(oldest) = self.block.moves.force_push(Move { frame, param, value })
+            && self.host_values.admit(param, value, self.now_ms())
+            && let Some(oldest) = self.block.moves.force_push(AutomationPoint { frame, param, value })
         {
             self.instance.automate(oldest.param, oldest.value);
         }
@@ -183,7 +185,7 @@ impl Session {
 
     /// Applies the moves that no audio was made for.
     pub fn end_block(&self) {
-        while let Some(Move { param, value, .. }) = self.block.moves.pop() {
+        while let Some(AutomationPoint { param, value, .. }) = self.block.moves.pop() {
             self.instance.automate(param, value);
         }
     }
@@ -191,7 +193,7 @@ impl Session {
     /// A knob position that the host shows. During playback these lag behind the blocks, so they are not played.
     pub fn offer(&self, param: Param, knob: f64) {
         let value = param.from_knob(knob as f32);
-        let is_news = !knob.is_nan() && !self.ledger.holds(param, value);
+        let is_news = !knob.is_nan() && !self.host_values.holds(param, value);
         self.offers[param.index()].store(if is_news { value } else { f32::NAN }, SeqCst);
         self.has_offers.store(true, SeqCst);
     }
@@ -199,7 +201,7 @@ impl Session {
     /// For when no block is coming to deliver them.
     pub fn accept_offers(&self) {
         self.take_offers(|param, value| {
-            if self.ledger.admit(param, value, self.now_ms()) {
+            if self.host_values.admit(param, value, self.now_ms()) {
                 self.instance.automate(param, value);
             }
         });
@@ -218,20 +220,20 @@ impl Session {
     }
 
     pub fn is_dragging(&self) -> bool {
-        self.ledger.is_any_touched()
+        self.host_values.is_any_touched()
     }
 
     pub fn has_reports(&self) -> bool {
-        self.ledger.has_news()
+        self.host_values.has_news()
     }
 
     pub fn has_news(&self) -> bool {
         self.has_reports() || self.unsaved.load(SeqCst)
     }
 
-    /// See [`Ledger::report`].
-    pub fn report(&self, send: impl FnMut(Param, Report) -> bool) {
-        self.ledger.report(|param| self.instance.value(param), self.now_ms(), send);
+    /// See [`HostValues::report`].
+    pub fn report(&self, send: impl FnMut(Param, HostCall) -> bool) {
+        self.host_values.report(|param| self.instance.value(param), self.now_ms(), send);
     }
 
     /// Whether anything but the host has changed the state since the last call.

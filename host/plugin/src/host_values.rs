@@ -16,19 +16,19 @@ const NO_ECHO: u64 = u64::MAX;
 
 /// One call to the host. Every `Value` lies between a `Begin` and an `End`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Report {
+pub(crate) enum HostCall {
     Begin,
     Value(f32),
     End,
 }
 
-pub(crate) struct Ledger {
-    entries: Box<[Entry]>,
+pub(crate) struct HostValues {
+    entries: Box<[HostValue]>,
     news: AtomicBool,
 }
 
 #[derive(Default)]
-struct Entry {
+struct HostValue {
     /// The bits of the value that last passed between us and the host.
     held: AtomicU32,
     /// The held value came from us, so the host may echo it.
@@ -48,11 +48,12 @@ fn round_trip(param: Param, value: f32) -> f32 {
     param.from_knob(param.to_knob(value))
 }
 
-impl Ledger {
+impl HostValues {
     pub fn new(patch: &Patch) -> Self {
-        let ledger = Self { entries: Param::ALL.iter().map(|_| Entry::default()).collect(), news: false.into() };
-        ledger.restart(patch);
-        ledger
+        let host_values =
+            Self { entries: Param::ALL.iter().map(|_| HostValue::default()).collect(), news: false.into() };
+        host_values.restart(patch);
+        host_values
     }
 
     /// The host has loaded `patch` and reads the values for itself.
@@ -112,7 +113,7 @@ impl Ledger {
 
     /// Tells the host what changed, and only that. What `send` refuses is kept for the next call.
     /// One thread at a time.
-    pub fn report(&self, value_of: impl Fn(Param) -> f32, now_ms: u32, mut send: impl FnMut(Param, Report) -> bool) {
+    pub fn report(&self, value_of: impl Fn(Param) -> f32, now_ms: u32, mut send: impl FnMut(Param, HostCall) -> bool) {
         if !self.news.swap(false, SeqCst) {
             return;
         }
@@ -125,7 +126,7 @@ impl Ledger {
     }
 }
 
-impl Entry {
+impl HostValue {
     fn held(&self) -> f32 {
         f32::from_bits(self.held.load(SeqCst))
     }
@@ -155,14 +156,14 @@ impl Entry {
     }
 
     /// False if the host refused a call.
-    fn report(&self, value: impl Fn() -> f32, now_ms: u32, mut send: impl FnMut(Report) -> bool) -> bool {
+    fn report(&self, value: impl Fn() -> f32, now_ms: u32, mut send: impl FnMut(HostCall) -> bool) -> bool {
         // Read first: once a drag has ended, its last value has been marked.
         let touched = self.touched.load(SeqCst);
         let (edited, in_doubt) = (self.edited.swap(false, SeqCst), self.in_doubt.swap(false, SeqCst));
         let new_value = (edited || in_doubt).then(value).filter(|&value| in_doubt || value != self.held());
 
         if (touched || new_value.is_some()) && !self.gesture_open.load(SeqCst) {
-            if !send(Report::Begin) {
+            if !send(HostCall::Begin) {
                 self.in_doubt.store(new_value.is_some(), SeqCst);
                 return false;
             }
@@ -171,13 +172,13 @@ impl Entry {
         if let Some(value) = new_value {
             // Before the call, as some hosts echo from inside it.
             self.hand_over(value, now_ms);
-            if !send(Report::Value(value)) {
+            if !send(HostCall::Value(value)) {
                 self.in_doubt.store(true, SeqCst);
                 return false;
             }
         }
         if !touched && self.gesture_open.load(SeqCst) {
-            if !send(Report::End) {
+            if !send(HostCall::End) {
                 return false;
             }
             self.gesture_open.store(false, SeqCst);
@@ -188,14 +189,14 @@ impl Entry {
 
 #[cfg(test)]
 mod tests {
-    use super::Report::{Begin, End, Value};
+    use super::HostCall::{Begin, End, Value};
     use super::*;
 
     const CUTOFF: Param = Param::FilterCutoff;
 
-    fn reports(ledger: &Ledger, value: f32, now_ms: u32) -> Vec<Report> {
+    fn reports(host_values: &HostValues, value: f32, now_ms: u32) -> Vec<HostCall> {
         let mut heard = Vec::new();
-        ledger.report(
+        host_values.report(
             |_| value,
             now_ms,
             |_, report| {
@@ -206,30 +207,30 @@ mod tests {
         heard
     }
 
-    /// A ledger that has reported each value at time 0.
-    fn having_reported(values: &[f32]) -> Ledger {
-        let ledger = Ledger::new(&Patch::default());
+    /// A record that has reported each value at time 0.
+    fn having_reported(values: &[f32]) -> HostValues {
+        let host_values = HostValues::new(&Patch::default());
         for &value in values {
-            ledger.edited(CUTOFF);
-            assert_eq!(reports(&ledger, value, 0), [Begin, Value(value), End]);
+            host_values.edited(CUTOFF);
+            assert_eq!(reports(&host_values, value, 0), [Begin, Value(value), End]);
         }
-        ledger
+        host_values
     }
 
     #[test]
     fn an_echo_does_not_undo_an_edit_that_the_host_has_yet_to_hear_of() {
-        let ledger = having_reported(&[500.0]);
-        ledger.edited(CUTOFF);
-        assert!(!ledger.admit(CUTOFF, 500.0, 60_000));
-        assert_eq!(reports(&ledger, 900.0, 60_000), [Begin, Value(900.0), End]);
+        let host_values = having_reported(&[500.0]);
+        host_values.edited(CUTOFF);
+        assert!(!host_values.admit(CUTOFF, 500.0, 60_000));
+        assert_eq!(reports(&host_values, 900.0, 60_000), [Begin, Value(900.0), End]);
     }
 
     #[test]
     fn late_echoes_are_dropped_and_cause_no_more_reports() {
-        let ledger = having_reported(&[500.0, 700.0, 900.0]);
-        assert!([500.0, 700.0, 900.0].iter().all(|&echo| !ledger.admit(CUTOFF, echo, 100)));
-        assert_eq!(reports(&ledger, 900.0, 100), []);
-        assert!(ledger.admit(CUTOFF, 500.0, 101), "all echoes are in, so this is the musician");
+        let host_values = having_reported(&[500.0, 700.0, 900.0]);
+        assert!([500.0, 700.0, 900.0].iter().all(|&echo| !host_values.admit(CUTOFF, echo, 100)));
+        assert_eq!(reports(&host_values, 900.0, 100), []);
+        assert!(host_values.admit(CUTOFF, 500.0, 101), "all echoes are in, so this is the musician");
     }
 
     #[test]
@@ -240,42 +241,42 @@ mod tests {
 
     #[test]
     fn a_move_mistaken_for_an_echo_is_corrected_in_the_host() {
-        let ledger = having_reported(&[500.0, 900.0]);
-        assert!(!ledger.admit(CUTOFF, 500.0, 1));
-        assert_eq!(reports(&ledger, 900.0, 2), [Begin, Value(900.0), End]);
-        assert!(ledger.admit(CUTOFF, 500.0, 3));
+        let host_values = having_reported(&[500.0, 900.0]);
+        assert!(!host_values.admit(CUTOFF, 500.0, 1));
+        assert_eq!(reports(&host_values, 900.0, 2), [Begin, Value(900.0), End]);
+        assert!(host_values.admit(CUTOFF, 500.0, 3));
     }
 
     #[test]
     fn a_real_move_wins_over_an_earlier_edit() {
-        let ledger = having_reported(&[]);
-        ledger.edited(CUTOFF);
-        assert!(ledger.admit(CUTOFF, 300.0, 0));
-        assert_eq!(reports(&ledger, 300.0, 0), []);
+        let host_values = having_reported(&[]);
+        host_values.edited(CUTOFF);
+        assert!(host_values.admit(CUTOFF, 300.0, 0));
+        assert_eq!(reports(&host_values, 300.0, 0), []);
     }
 
     #[test]
     fn a_drag_is_one_gesture() {
-        let ledger = having_reported(&[]);
-        ledger.touch(CUTOFF, true);
-        let mut heard = reports(&ledger, 0.0, 0);
+        let host_values = having_reported(&[]);
+        host_values.touch(CUTOFF, true);
+        let mut heard = reports(&host_values, 0.0, 0);
         for value in [500.0, 500.0, 600.0] {
-            ledger.edited(CUTOFF);
-            heard.extend(reports(&ledger, value, 0));
+            host_values.edited(CUTOFF);
+            heard.extend(reports(&host_values, value, 0));
         }
-        ledger.touch(CUTOFF, false);
-        heard.extend(reports(&ledger, 600.0, 0));
+        host_values.touch(CUTOFF, false);
+        heard.extend(reports(&host_values, 600.0, 0));
         assert_eq!(heard, [Begin, Value(500.0), Value(600.0), End]);
     }
 
     #[test]
     fn a_full_queue_loses_nothing() {
         for room in 0..3 {
-            let ledger = having_reported(&[]);
-            ledger.edited(CUTOFF);
+            let host_values = having_reported(&[]);
+            host_values.edited(CUTOFF);
             let mut heard = Vec::new();
-            ledger.report(|_| 500.0, 0, |_, report| (heard.len() < room).then(|| heard.push(report)).is_some());
-            heard.extend(reports(&ledger, 500.0, 0));
+            host_values.report(|_| 500.0, 0, |_, report| (heard.len() < room).then(|| heard.push(report)).is_some());
+            heard.extend(reports(&host_values, 500.0, 0));
             assert_eq!(heard, [Begin, Value(500.0), End], "room for {room}");
         }
     }

@@ -5,15 +5,17 @@ use std::time::SystemTime;
 
 use moondust_engine::{Param, Patch};
 
-use crate::audio::Link;
+use crate::audio::AudioLink;
 use crate::error::{Result, refused};
-use crate::journal::{Journal, Record};
+use crate::journal::Journal;
+use crate::newer_state::NewerState;
+use crate::side_effects::SideEffects;
 use crate::status::{LoadedPreset, Options, PresetSource};
 use crate::step::{Action, Applied, Author, Change, Saving, Step};
 
 /// The parts of an instance that can fail while the rest carries on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
+pub(crate) enum Subsystem {
     Socket,
     Worker,
     PresetFile,
@@ -23,10 +25,10 @@ pub(crate) enum Part {
 }
 
 #[derive(Default)]
-pub(crate) struct Session {
+pub(crate) struct ControlState {
     /// The store's values as the journal last saw them.
     pub patch: Patch,
-    pub journal: Journal,
+    pub journal: Journal<SideEffects>,
     pub preset: LoadedPreset,
     /// The loaded preset as last read or written, to tell whether there are unsaved changes.
     pub stored_patch: Patch,
@@ -37,9 +39,8 @@ pub(crate) struct Session {
     pub host: String,
     pub track: Option<String>,
     pub last_touched: Option<SystemTime>,
-    pub problems: BTreeMap<Part, String>,
-    /// What a later version put in the saved state, to be saved again as it came.
-    pub newer_state: crate::state::Newer,
+    pub problems: BTreeMap<Subsystem, String>,
+    pub newer_state: NewerState,
     /// Values still to be written to the store, as one batch.
     pub unwritten: Vec<(Param, f32)>,
     /// Values that the host has yet to hear of: those that were edited, and those that a controller moved.
@@ -47,9 +48,9 @@ pub(crate) struct Session {
     pub unreported_by_controller: Vec<Param>,
 }
 
-impl Session {
+impl ControlState {
     /// Lists what the host and learned controllers have moved since the last look. Says whether anything had.
-    pub fn catch_up(&mut self, link: &Link) -> bool {
+    pub fn catch_up(&mut self, link: &AudioLink) -> bool {
         let now = link.store.snapshot();
         let moves = Change::between(&self.patch, &now);
         if moves.is_empty() {
@@ -105,10 +106,7 @@ impl Session {
 
     /// Makes an undo step of changes that have been set, if there are any.
     pub fn record_edit(&mut self, author: Author, note: &str, changes: Vec<Change>) -> Option<Step> {
-        (!changes.is_empty()).then(|| {
-            let step = self.journal.list(author, Action::Edit, note, changes);
-            self.journal.remember(Record::of(step))
-        })
+        (!changes.is_empty()).then(|| self.journal.record(author, Action::Edit, note, changes, SideEffects::default()))
     }
 
     /// The outcome of a call that has stored nothing so far.

@@ -1,50 +1,38 @@
 //! The app on a virtual screen and a dummy sound card, with a real pointer and keyboard.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
-use moondust_test_rig::{Client, Home, json, wait_for, wait_until};
+use eframe::egui::{Pos2, Rect, pos2, vec2};
+use moondust_test_rig::{Client, Home, has_programs, json, wait_for, wait_until};
 
+use super::layout;
 use crate::jack;
 use crate::process::Process;
 
-/// A place in the window at 100 %.
-pub type Point = (f32, f32);
-
-/// A spot on each tab that has only its background.
-pub const TABS: [(&str, Point); 7] = [
-    ("voice", (50.0, 55.0)),
-    ("motion", (165.0, 55.0)),
-    ("space", (285.0, 55.0)),
-    ("colour", (400.0, 55.0)),
-    ("output", (515.0, 55.0)),
-    ("presets", (818.0, 55.0)),
-    ("settings", (906.0, 55.0)),
-];
 const OPEN_TAB_RGB: [u8; 3] = [38, 42, 60];
 const SCREEN_WIDTH: u64 = 1800;
 
 /// In the order that they must stop.
-pub struct Desk {
+pub struct Desktop {
     pub client: Client,
     pub app: Process,
     pub scale: f32,
+    page: &'static str,
     display: String,
     _servers: [Process; 2],
     _turn: File,
     pub home: Home,
 }
 
-impl Desk {
+impl Desktop {
     /// `None`, after saying so, on a machine that lacks the programs.
     pub fn start(home: Home, preset: &str) -> Option<Self> {
-        let missing = ["Xvfb", "xdotool", "jackd"]
-            .into_iter()
-            .find(|program| Command::new(program).arg("--version").output().is_err());
-        if let Some(program) = missing {
-            eprintln!("skipped: {program} is not installed");
+        if !has_programs(&["Xvfb", "xdotool", "jackd"]) {
             return None;
         }
         let turn = jack::take_turn();
@@ -55,9 +43,10 @@ impl Desk {
         let display = format!(":{}", BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let servers = [screen, jack::start_server(48_000)];
         let (app, client) = (launch(&home, &display, preset), Client::start(&home));
-        let mut desk = Self { client, app, scale: 1.0, display, _servers: servers, _turn: turn, home };
-        desk.focus();
-        Some(desk)
+        let mut desktop =
+            Self { client, app, scale: 1.0, page: "Voice", display, _servers: servers, _turn: turn, home };
+        desktop.focus();
+        Some(desktop)
     }
 
     pub fn restart(&mut self) {
@@ -71,23 +60,56 @@ impl Desk {
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
-    pub fn point_at(&self, (x, y): Point) {
-        let [x, y] = [x, y].map(|points| (points * self.scale).round().to_string());
+    /// The control of this name on the open page.
+    pub fn find(&self, name: &str) -> Rect {
+        layout::find(&self.home, self.page, name)
+    }
+
+    pub fn point_at(&self, point: Pos2) {
+        let [x, y] = [point.x, point.y].map(|points| (points * self.scale).round().to_string());
         // Always a move, as the window learns the pointer's place anew only from one, even after a change of scale.
         self.xdotool(&["mousemove", &x, &y, "mousemove_relative", "1", "0"]);
     }
 
-    pub fn click(&self, point: Point) {
-        self.point_at(point);
+    /// To the window's corner, where there is no control.
+    pub fn point_away(&self) {
+        self.point_at(pos2(1.0, 1.0));
+    }
+
+    pub fn click(&self, name: &str) {
+        self.point_at(self.find(name).center());
         self.xdotool(&["click", "1"]);
     }
 
-    pub fn open_page(&self, name: &str) {
-        let (_, tab) = TABS.into_iter().find(|(page, _)| *page == name).unwrap();
+    pub fn open_page(&mut self, page: &'static str) {
+        let tab = self.find(&format!("{page} page"));
         // A click can come before the window's first frame, so it is repeated.
-        wait_until(&format!("the {name} page"), || {
-            self.click(tab);
-            self.pixel(tab) == OPEN_TAB_RGB
+        wait_until(&format!("the {page} page"), || {
+            self.point_at(tab.center());
+            self.xdotool(&["click", "1"]);
+            self.pixel(tab.center_top() + vec2(0.0, 3.0)) == OPEN_TAB_RGB
+        });
+        self.page = page;
+    }
+
+    /// The colours along a line through the middle of a control.
+    pub fn colours_across(&self, control: Rect) -> Vec<[u8; 3]> {
+        (0..control.width() as u16).map(|x| self.pixel(control.left_center() + vec2(x.into(), 0.0))).collect()
+    }
+
+    pub fn wait_until_drawn(&self, name: &str) {
+        let control = self.find(name);
+        wait_until(name, || HashSet::<_>::from_iter(self.colours_across(control)).len() > 8);
+    }
+
+    /// Waits until the window's thread has not woken for this long.
+    pub fn wait_until_asleep_for(&self, time: Duration) {
+        let mut last_change = (self.wake_ups(), Instant::now());
+        wait_until("the window's thread to sleep", || {
+            if self.wake_ups() != last_change.0 {
+                last_change = (self.wake_ups(), Instant::now());
+            }
+            last_change.1.elapsed() >= time
         });
     }
 
@@ -103,7 +125,7 @@ impl Desk {
     }
 
     /// How often the window's thread has gone to sleep.
-    pub fn wake_ups(&self) -> String {
+    fn wake_ups(&self) -> String {
         let status = fs::read_to_string(format!("/proc/{0}/task/{0}/status", self.app.0.id())).unwrap();
         status.lines().find(|line| line.starts_with("voluntary_ctxt_switches")).unwrap().into()
     }
@@ -113,7 +135,7 @@ impl Desk {
         self.home.file("Xvfb_screen0")
     }
 
-    pub fn pixel(&self, (x, y): Point) -> [u8; 3] {
+    fn pixel(&self, Pos2 { x, y }: Pos2) -> [u8; 3] {
         let screen = File::open(self.screen_file()).unwrap();
         let word = |offset: u64| {
             let mut bytes = [0; 4];

@@ -1,0 +1,54 @@
+//! How any thread, the audio thread included, asks the worker to do something.
+
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::thread::{self, Thread};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Chore {
+    FollowFile,
+    CatchUp,
+    AnnounceSound,
+    RememberControllers,
+    Publish,
+    Stop,
+}
+
+/// The chores that are waiting, one bit each. A request never waits: it sets the bit, and wakes the worker only if the
+/// bit was clear.
+#[derive(Default)]
+pub(crate) struct ChoreRequests {
+    wanted: AtomicU8,
+    worker: OnceLock<Thread>,
+}
+
+const _: () = assert!((Chore::Stop as u32) < u8::BITS, "`wanted` needs a bit for each chore");
+
+impl ChoreRequests {
+    pub fn request(&self, chore: Chore) {
+        let bit = 1 << chore as u8;
+        if self.wanted.fetch_or(bit, AcqRel) & bit == 0
+            && let Some(worker) = self.worker.get()
+        {
+            worker.unpark();
+        }
+    }
+
+    /// Makes the calling thread the one that requests wake.
+    pub fn register_worker(&self) {
+        self.worker.get_or_init(thread::current);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.wants(Chore::Stop)
+    }
+
+    pub fn wants(&self, chore: Chore) -> bool {
+        self.wanted.load(Acquire) & 1 << chore as u8 != 0
+    }
+
+    pub fn clear(&self, chore: Chore) {
+        self.wanted.fetch_and(!(1 << chore as u8), AcqRel);
+    }
+}
