@@ -11,7 +11,7 @@ use anyhow::{Context, ensure};
 use clap::Parser;
 use moondust_test_rig::{Home, Value};
 
-const EXAMPLE: &str = include_str!("../songs/Earthrise.toml");
+const EXAMPLE: &str = include_str!("../songs/examples/Earthrise.toml");
 /// Nine choruses last three minutes.
 const CHORUSES: u32 = 9;
 const LEAST_SPEED: f64 = 20.0;

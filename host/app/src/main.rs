@@ -10,6 +10,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
+use crate::commands::terminal::print_error_line;
+
 /// A subtractive synth that you shape by saying what you want. Without a command, it opens the app.
 #[derive(Parser)]
 #[command(name = "moondust", version)]
@@ -69,7 +71,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("moondust: {error:#}");
+            print_error_line!("moondust: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -2,20 +2,21 @@
 //!
 //! - `frame` is how a tool is declared and answered, and `protocol` puts that on the wire.
 //! - `sound` finds the synth that a call means, and is the one way by which tools change it.
-//! - [`songs`] is the song library and player, which the command line shares.
 //! - `tools` holds the tools themselves. They are thin: the work is done in the crates below this one.
 
+mod compat;
 mod frame;
 mod http;
 mod prompts;
 mod protocol;
 mod resources;
 mod session;
-pub mod songs;
 mod sound;
 mod stdio;
 mod tools;
 mod wording;
+
+pub use compat::songs;
 
 use std::sync::Arc;
 

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anstream::println;
 use anyhow::{Context, ensure};
 use moondust_listen::matching::{Recording, Request, match_recording};
 use moondust_listen::{Budget, write_file};
@@ -13,7 +12,7 @@ use moondust_presets::{Catalog, Folders, Library, Preset};
 use moondust_score::parse_note;
 
 use super::source::load_preset;
-use super::terminal::progress_bar;
+use super::terminal::{print_line, progress_bar};
 
 const MOST_SEARCH_S: f64 = 3600.0;
 
@@ -110,9 +109,9 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
             "beyond_this_synth": matched.beyond,
             "report": lines,
         });
-        println!("{report}");
+        print_line!("{report}");
     } else {
-        println!("{}\nWrote {}.", lines.join("\n"), args.out.display());
+        print_line!("{}\nWrote {}.", lines.join("\n"), args.out.display());
     }
     Ok(())
 }

@@ -2,12 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
-use anstream::println;
 use anyhow::{Context, Result, ensure};
 use moondust_presets::{Folders, decode_text, read_limited};
 use serde_json::json;
 
 use super::private_file::create_private;
+use super::terminal::{print_error_line, print_line};
 
 const DEFAULT_PORT: &str = "7384";
 const TOKEN_VARIABLE: &str = "MOONDUST_TOKEN";
@@ -33,12 +33,14 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     let listener = TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
     let url = format!("http://{}/mcp", listener.local_addr()?);
     if json {
-        println!("{}", json!({"url": url, "token_source": token_source}));
+        print_line!("{}", json!({"url": url, "token_source": token_source}));
     } else {
-        println!("Serving {url}\nClients send \"Authorization: Bearer TOKEN\", with the token in {token_source}");
+        print_line!("Serving {url}\nClients send \"Authorization: Bearer TOKEN\", with the token in {token_source}");
     }
     if !address.ip().is_loopback() {
-        eprintln!("Other computers can connect, and nothing is encrypted, the token included. Prefer an SSH tunnel.");
+        print_error_line!(
+            "Other computers can connect, and nothing is encrypted, the token included. Prefer an SSH tunnel."
+        );
     }
     Ok(moondust_server::serve_http(folders, output, listener, &token, &args.allow_host)?)
 }

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::ensure;
 use moondust_listen::{Audio, Audition, Budget, Heard, is_audio_name, listen, listen_to_file, picture, write_file};
 use serde_json::{Value, json};
 
 use super::song;
 use super::source::{NotesArgs, SetArgs, load_preset};
-use super::terminal::progress_bar;
+use super::terminal::{print_line, progress_bar};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,14 +63,14 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
             report["compared_to"] = other.to_json();
             report["differences"] = json!(differences);
         }
-        println!("{report}");
+        print_line!("{report}");
         return Ok(());
     }
-    println!("{}", sound.to_text());
+    print_line!("{}", sound.to_text());
     if let Some(other) = &other {
-        println!("\n{}\n\n{}", other.to_text(), sound.heard.comparison(&sound.name, &other.heard, &other.name));
+        print_line!("\n{}\n\n{}", other.to_text(), sound.heard.comparison(&sound.name, &other.heard, &other.name));
     }
-    [args.picture, args.wav].into_iter().flatten().for_each(|path| println!("Wrote {}.", path.display()));
+    [args.picture, args.wav].into_iter().flatten().for_each(|path| print_line!("Wrote {}.", path.display()));
     Ok(())
 }
 

@@ -15,4 +15,4 @@ pub mod setup;
 pub mod shape;
 pub mod song;
 mod source;
-mod terminal;
+pub mod terminal;

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anstream::println;
 use moondust_listen::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer, WavWriter};
 
 use super::source::{NotesArgs, SetArgs, load_preset};
-use super::terminal::progress_bar;
+use super::terminal::{print_error_line, print_line, progress_bar};
 
 /// Played when no notes are given.
 const DEFAULT_NOTES: &str = "C4:4";
@@ -69,7 +68,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         let report = serde_json::json!({
             "file": file, "seconds": seconds, "frames": frames, "rate_hz": args.rate, "peak_dbfs": peak_dbfs,
         });
-        println!("{report}");
+        print_line!("{report}");
         return Ok(());
     }
     let level = match peak_dbfs {
@@ -77,9 +76,9 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         Some(db) if db > 0.0 => format!("peak {db:+.1} dBFS, which is over full scale: lower masterVolume to play it"),
         Some(db) => format!("peak {db:.1} dBFS"),
     };
-    println!("Wrote {}: {seconds:.2} s at {} Hz, {level}.", args.out.display(), args.rate);
+    print_line!("Wrote {}: {seconds:.2} s at {} Hz, {level}.", args.out.display(), args.rate);
     if args.seconds.is_none() && !renderer.has_rung_out() {
-        eprintln!("moondust: the sound was still ringing at the end; --seconds gives a longer file");
+        print_error_line!("moondust: the sound was still ringing at the end; --seconds gives a longer file");
     }
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::bail;
 use moondust_listen::{Budget, Wish, Word, before_and_after, shape, write_file};
 use moondust_presets::{Folders, Library, Note, Preset};
 use serde_json::json;
 
 use super::source::{NotesArgs, load_preset};
+use super::terminal::print_line;
 
 #[derive(clap::Args)]
 #[command(after_help = format!("The words: {}.", Word::list()))]
@@ -67,12 +67,12 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
             "report": shaped.to_string(),
             "file": out.as_deref().map(Path::to_string_lossy),
         });
-        println!("{report}");
+        print_line!("{report}");
         return Ok(());
     }
-    println!("{shaped}");
-    before.differences(after).for_each(|id| println!("  {}: {} -> {}", id.id(), before.show(id), after.show(id)));
-    [out, args.picture].into_iter().flatten().for_each(|path| println!("Wrote {}.", path.display()));
+    print_line!("{shaped}");
+    before.differences(after).for_each(|id| print_line!("  {}: {} -> {}", id.id(), before.show(id), after.show(id)));
+    [out, args.picture].into_iter().flatten().for_each(|path| print_line!("Wrote {}.", path.display()));
     Ok(())
 }
 

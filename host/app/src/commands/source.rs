@@ -8,11 +8,13 @@ use moondust_listen::Audition;
 use moondust_presets::{Entry, Folders, Library, Preset, read_limited};
 use moondust_score::{DEFAULT_TEMPO_BPM, MAX_MIDI_BYTES, PATTERN_HELP, Phrase, PhraseError, TEMPO_RANGE_BPM};
 
+use super::terminal::print_error_line;
+
 /// Reads a PRESET argument (a name, a path or `Init`), and warns of what in it cannot be played.
 pub fn load_preset(argument: &str) -> anyhow::Result<(Entry, Preset)> {
     let (entry, preset) = Library::open(&Folders::from_environment()?).load_name_or_path(argument)?;
     for warning in preset.warnings() {
-        eprintln!("moondust: {warning}");
+        print_error_line!("moondust: {warning}");
     }
     Ok((entry, preset))
 }
@@ -37,7 +39,11 @@ impl SetArgs {
         let edited =
             patch.edited(self.set.iter().map(|change| split_change(change)).collect::<Result<Vec<_>, _>>()?)?;
         for &param in &edited.clamped {
-            eprintln!("moondust: {} is out of range, and was clamped to {}", param.id(), edited.patch.show(param));
+            print_error_line!(
+                "moondust: {} is out of range, and was clamped to {}",
+                param.id(),
+                edited.patch.show(param)
+            );
         }
         Ok(edited)
     }

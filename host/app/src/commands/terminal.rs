@@ -1,12 +1,30 @@
-//! Progress on the terminal.
+//! Printing, and progress on the terminal.
 
 use std::cell::OnceCell;
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// `println!` for text that may hold names and notes, whose control characters a terminal would obey.
+macro_rules! print_line {
+    ($($text:tt)*) => { $crate::commands::terminal::write_line(std::io::stdout(), &format!($($text)*)) };
+}
+
+/// The same for `eprintln!`.
+macro_rules! print_error_line {
+    ($($text:tt)*) => { $crate::commands::terminal::write_line(std::io::stderr(), &format!($($text)*)) };
+}
+
+pub(crate) use {print_error_line, print_line};
+
+pub fn write_line(mut stream: impl Write, text: &str) {
+    // The reader of a pipe may have gone, which is no reason to panic.
+    _ = writeln!(stream, "{}", moondust_actions::text::printable(text));
+}
+
 /// Work that is over sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(200);
+const SHOW_BAR_AFTER: Duration = Duration::from_millis(200);
 const STEPS: f64 = 1000.0;
 
 /// A bar on stderr, if that is a terminal. It clears itself when dropped.
@@ -23,7 +41,7 @@ pub fn progress_bar(label: &'static str) -> Progress {
 impl Progress {
     /// `share` runs from 0 to 1.
     pub fn show(&self, share: f64) {
-        if self.started.elapsed() < PATIENCE {
+        if self.started.elapsed() < SHOW_BAR_AFTER {
             return;
         }
         let bar = self.bar.get_or_init(|| {

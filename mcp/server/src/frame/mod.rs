@@ -10,6 +10,7 @@ mod tool;
 
 pub use argument::Shape;
 pub use call::{Call, Caller};
-pub use reply::{Outcome, Reply, counted, did_you_mean};
+pub use moondust_songs::text::counted;
+pub use reply::{Outcome, Reply, did_you_mean};
 pub use resource::Resource;
 pub use tool::Tool;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use moondust_engine::near_matches;
+use moondust_songs::text::counted;
 
 /// The text of one reply. With its envelope it stays under 20 KB, well below what clients refuse.
 pub const TEXT_BYTES: usize = 19_000;
@@ -25,11 +26,6 @@ impl From<String> for Reply {
     fn from(text: String) -> Self {
         Reply { text, png: None }
     }
-}
-
-/// "1 preset", "3 presets".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A sentence with a leading space, or nothing when no candidate is near.

@@ -13,9 +13,9 @@ use moondust_score::Song;
 use crate::decibels::db_gain;
 use crate::measure::level::LevelMeter;
 use crate::{Budget, DEFAULT_RATE_HZ, Error, Listener, WavWriter};
-use mixer::{Lane, Stretch};
+use mixer::{BarSpan, TrackRender};
 pub use report::{Figures, SongReport, TrackReport};
-use sinks::{FigureMeter, Recorded};
+use sinks::{FigureMeter, MeterAndFile};
 
 /// The gain that gives a loudness, or as much of it as keeps the true peak under a ceiling.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,16 +81,16 @@ pub fn render_song(
         return Err(Error::Rate(rate_hz));
     }
     options.loudness.map(LoudnessTarget::check).transpose()?;
-    let stretch = Stretch::new(song, options.bars.clone().unwrap_or(0..song.bar_count()), rate_hz);
+    let span = BarSpan::new(song, options.bars.clone().unwrap_or(0..song.bar_count()), rate_hz);
     if options.mix_file.is_some() || !options.stem_files.is_empty() {
-        WavWriter::check_length(stretch.most_frames(), rate_hz)?;
+        WavWriter::check_length(span.most_frames(), rate_hz)?;
     }
     // Files are opened first, so that a path that cannot be written is refused at once.
     let heard_tracks = || patches.iter().enumerate().filter(|&(track, _)| song.is_heard(track));
-    let mut mix = Recorded::new(Listener::new(rate_hz)?, options.mix_file.as_deref(), rate_hz)?;
+    let mut mix = MeterAndFile::new(Listener::new(rate_hz)?, options.mix_file.as_deref(), rate_hz)?;
     let stem = |(track, _)| {
         let path = options.stem_files.get::<usize>(track).map(PathBuf::as_path);
-        Recorded::new(FigureMeter::new(rate_hz, false)?, path, rate_hz)
+        MeterAndFile::new(FigureMeter::new(rate_hz, false)?, path, rate_hz)
     };
     let stems = heard_tracks().map(stem).collect::<Result<Vec<_>, _>>()?;
 
@@ -103,17 +103,17 @@ pub fn render_song(
     };
     let (gain_db, shortfall_lu) = match options.loudness {
         Some(target) => {
-            let mut lanes: Vec<_> =
-                heard_tracks().map(|(track, patch)| Lane::new(&stretch, track, patch, 1.0, ())).collect();
+            let mut renders: Vec<_> =
+                heard_tracks().map(|(track, patch)| TrackRender::new(&span, track, patch, 1.0, ())).collect();
             let mut meter = LevelMeter::new(rate_hz, 2, true)?;
-            stretch.play(&mut lanes, &mut meter, |done| go_on(done * first_pass))?;
+            span.play(&mut renders, &mut meter, |done| go_on(done * first_pass))?;
             gain_for(target, meter)
         }
         None => (0.0, 0.0),
     };
-    let lane = |((track, patch), stem)| Lane::new(&stretch, track, patch, db_gain(gain_db), stem);
-    let mut lanes: Vec<_> = heard_tracks().zip(stems).map(lane).collect();
-    stretch.play(&mut lanes, &mut mix, |done| go_on(first_pass + done * (1.0 - first_pass)))?;
+    let render = |((track, patch), stem)| TrackRender::new(&span, track, patch, db_gain(gain_db), stem);
+    let mut renders: Vec<_> = heard_tracks().zip(stems).map(render).collect();
+    span.play(&mut renders, &mut mix, |done| go_on(first_pass + done * (1.0 - first_pass)))?;
 
     let mut heard = mix.meter.finish()?;
     // The only steady pitch in a mix is likely to be its kick drum's.
@@ -121,14 +121,14 @@ pub fn render_song(
     if is_out_of_time {
         let seconds = heard.measures.seconds;
         heard.remarks.push(format!("Time ran out: only the first {seconds:.0} s were measured. Ask for fewer bars."));
-    } else if let Some(lane) = lanes.iter().find(|lane| !lane.has_rung_out()) {
-        let name = &song.tracks()[lane.track].name;
+    } else if let Some(render) = renders.iter().find(|render| !render.has_rung_out()) {
+        let name = &song.tracks()[render.track].name;
         heard.remarks.push(format!("Track {name} was still ringing long after the last bar, and is cut off there."));
     }
     let muted =
         |track: &moondust_score::Track| TrackReport { name: track.name.clone(), is_heard: false, figures: None };
     let mut tracks: Vec<_> = song.tracks().iter().map(muted).collect();
-    for Lane { track, sink, .. } in lanes {
+    for TrackRender { track, sink, .. } in renders {
         (tracks[track].is_heard, tracks[track].figures) = (true, sink.meter.finish());
         sink.file.map(WavWriter::finish).transpose()?;
     }

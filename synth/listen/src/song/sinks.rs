@@ -2,40 +2,40 @@
 
 use std::path::Path;
 
-use super::mixer::{Block, Sink};
+use super::mixer::{BlockSink, StereoBlock};
 use super::report::Figures;
 use crate::measure::level::LevelMeter;
 use crate::measure::spectrum::SpectrumMeter;
 use crate::{Error, Listener, Tone, WavWriter};
 
 /// A meter, and perhaps a file as well.
-pub struct Recorded<M> {
+pub struct MeterAndFile<M> {
     pub meter: M,
     pub file: Option<WavWriter>,
 }
 
-impl<M> Recorded<M> {
+impl<M> MeterAndFile<M> {
     pub fn new(meter: M, path: Option<&Path>, rate_hz: u32) -> Result<Self, Error> {
         Ok(Self { meter, file: path.map(|path| WavWriter::create(path, rate_hz)).transpose()? })
     }
 }
 
-impl<M: Sink> Sink for Recorded<M> {
-    fn take(&mut self, block: &Block) -> Result<(), Error> {
+impl<M: BlockSink> BlockSink for MeterAndFile<M> {
+    fn take(&mut self, block: &StereoBlock) -> Result<(), Error> {
         self.meter.take(block)?;
         self.file.as_mut().map_or(Ok(()), |file| file.write(&block[0], &block[1]))
     }
 }
 
-impl Sink for Listener {
-    fn take(&mut self, [left, right]: &Block) -> Result<(), Error> {
+impl BlockSink for Listener {
+    fn take(&mut self, [left, right]: &StereoBlock) -> Result<(), Error> {
         self.push(left, right);
         Ok(())
     }
 }
 
-impl Sink for LevelMeter {
-    fn take(&mut self, [left, right]: &Block) -> Result<(), Error> {
+impl BlockSink for LevelMeter {
+    fn take(&mut self, [left, right]: &StereoBlock) -> Result<(), Error> {
         self.push(left, right);
         Ok(())
     }
@@ -64,8 +64,8 @@ impl FigureMeter {
     }
 }
 
-impl Sink for FigureMeter {
-    fn take(&mut self, [left, right]: &Block) -> Result<(), Error> {
+impl BlockSink for FigureMeter {
+    fn take(&mut self, [left, right]: &StereoBlock) -> Result<(), Error> {
         self.push(left, right);
         Ok(())
     }

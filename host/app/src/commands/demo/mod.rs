@@ -4,7 +4,6 @@ mod playback;
 
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::{Context, Result};
 use moondust_engine::Patch;
 use moondust_listen::{Audition, Heard, listen, picture, write_file};
@@ -13,6 +12,7 @@ use moondust_score::{DEFAULT_TEMPO_BPM, Phrase};
 use serde_json::{Value, json};
 
 use super::exchange::{Turn, converse};
+use crate::commands::terminal::{print_error_line, print_line};
 
 const SOUND: &str = "Halo Pad";
 const DARKER_SOUND: &str = "Darker Halo Pad";
@@ -60,15 +60,15 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     }
 
     let sounds = [&before, &after].map(|side| (side.name, &side.patch));
-    let announce = |name: &str, device: &str| eprintln!("Playing the sound {name} on {device}");
+    let announce = |name: &str, device: &str| print_error_line!("Playing the sound {name} on {device}");
     let played = !args.no_play
         && playback::play_in_turn(&sounds, chord.phrase(), announce)
-            .inspect_err(|cause| eprintln!("Not played: {cause}. Open the two WAV files to hear them."))
+            .inspect_err(|cause| print_error_line!("Not played: {cause}. Open the two WAV files to hear them."))
             .is_ok();
     if json {
         let (before, after) = (before.figures(), after.figures());
         let picture = picture_path.to_string_lossy();
-        println!(
+        print_line!(
             "{:#}",
             json!({"exchange": turns, "before": before, "after": after, "picture": picture, "played": played})
         );
@@ -99,19 +99,19 @@ impl Side {
 }
 
 fn print_report(turns: &[Turn], before: &Side, after: &Side, picture: &Path) {
-    println!("\"Make it darker.\" An assistant calls `moondust mcp` like this:\n");
+    print_line!("\"Make it darker.\" An assistant calls `moondust mcp` like this:\n");
     for Turn { tool, arguments, reply } in turns {
-        println!("> {tool} {arguments}");
-        reply.lines().for_each(|line| println!("  {line}"));
-        println!();
+        print_line!("> {tool} {arguments}");
+        reply.lines().for_each(|line| print_line!("  {line}"));
+        print_line!("");
     }
     let change_percent = 100.0 * (after.centroid_hz() / before.centroid_hz() - 1.0);
-    println!("Measured on a chord:");
-    println!(
+    print_line!("Measured on a chord:");
+    print_line!(
         "  Spectral centroid  {:.0} Hz -> {:.0} Hz ({change_percent:+.0} %)",
         before.centroid_hz(),
         after.centroid_hz()
     );
-    println!("  Loudness           {:.1} LUFS -> {:.1} LUFS", before.loudness_lufs(), after.loudness_lufs());
-    println!("Wrote {}, {} and {}", before.wav.display(), after.wav.display(), picture.display());
+    print_line!("  Loudness           {:.1} LUFS -> {:.1} LUFS", before.loudness_lufs(), after.loudness_lufs());
+    print_line!("Wrote {}, {} and {}", before.wav.display(), after.wav.display(), picture.display());
 }

@@ -5,13 +5,14 @@ mod finding;
 mod folders;
 mod sound;
 
-use anstream::println;
 use anyhow::{Result, ensure};
 use moondust_presets::Folders;
 use serde_json::json;
 
 use super::setup::places::Places;
 use finding::{Finding, Verdict};
+
+use crate::commands::terminal::print_line;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -29,16 +30,16 @@ pub fn run(_args: Args, json: bool) -> Result<()> {
         &|| assistants::check_registrations(&places),
     ];
     if !json {
-        println!("Moondust {VERSION}");
+        print_line!("Moondust {VERSION}");
     }
     let print = |finding: &Finding| {
         if !json {
-            println!("{finding}");
+            print_line!("{finding}");
         }
     };
     let findings: Vec<Finding> = checks.iter().flat_map(|check| check()).inspect(print).collect();
     if json {
-        println!("{:#}", json!({"version": VERSION, "checks": findings}));
+        print_line!("{:#}", json!({"version": VERSION, "checks": findings}));
     }
     let failed = findings.iter().filter(|finding| finding.verdict == Verdict::Fail).count();
     ensure!(failed == 0, "{failed} of {} checks failed", findings.len());

@@ -5,7 +5,6 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::{Result, bail};
 use moondust_presets::{Folders, Library, Note, Preset, VersionId};
 use serde_json::json;
@@ -13,6 +12,8 @@ use serde_json::json;
 use super::source::SetArgs;
 use find::find;
 use report::{Report, changed, done, history, list, show, trash};
+
+use crate::commands::terminal::print_line;
 
 const AUTHOR: &str = "command line";
 
@@ -110,7 +111,7 @@ struct Changes {
 pub fn run(args: Args, json: bool) -> Result<()> {
     let report = act(args.action.unwrap_or(Action::List), &Folders::from_environment()?)?;
     let text = if json { format!("{:#}", report.json) } else { report.lines.join("\n") };
-    println!("{text}");
+    print_line!("{text}");
     Ok(())
 }
 

@@ -7,6 +7,8 @@ use moondust_engine::Patch;
 use moondust_presets::{Entry, Library, Note, Origin, Preset, Saved, Version};
 use serde_json::{Value, json};
 
+use crate::commands::terminal::print_error_line;
+
 /// A result, for people and for scripts.
 pub struct Report {
     pub lines: Vec<String>,
@@ -28,7 +30,7 @@ pub fn done(verb: &str, entry: &Entry) -> Report {
 pub fn list(library: &Library) -> Report {
     let listing = library.list();
     if let Some(problem) = &listing.problem {
-        eprintln!("moondust: {problem}");
+        print_error_line!("moondust: {problem}");
     }
     let presets: Vec<Value> = listing.entries.iter().map(entry_json).collect();
     let json = json!({ "folder": library.folder().to_string_lossy(), "presets": presets });

@@ -11,7 +11,7 @@ mod step;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use anstream::{print, println};
+use anstream::print;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -20,6 +20,8 @@ use launch::Launch;
 use places::Places;
 use plugins::Plugin;
 use step::{Outcome, State, Step};
+
+use crate::commands::terminal::print_line;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +59,7 @@ pub fn run(mut args: Args, json: bool) -> Result<()> {
     let Plan { steps, notes } = if args.undo { plan_undo(&args) } else { plan_setup(&args, &places, asks)? };
     let say = |line: &dyn std::fmt::Display| {
         if !json {
-            println!("{line}");
+            print_line!("{line}");
         }
     };
 
@@ -79,7 +81,7 @@ pub fn run(mut args: Args, json: bool) -> Result<()> {
     notes.iter().for_each(|note| say(note));
     if json {
         let steps = serde_json::to_value(&outcomes)?;
-        println!("{:#}", json!({"steps": steps, "notes": notes}));
+        print_line!("{:#}", json!({"steps": steps, "notes": notes}));
     }
     let failed = count(&outcomes, State::Failed);
     ensure!(failed == 0, "{failed} of {} steps could not be done", steps.len());

@@ -4,15 +4,14 @@ mod play;
 
 use std::path::{Path, PathBuf};
 
-use anstream::println;
 use anyhow::{Context, anyhow, ensure};
 use moondust_listen::song::{LoudnessTarget, SongOptions, SongReport, render_song};
 use moondust_listen::{Budget, DEFAULT_RATE_HZ, write_file};
 use moondust_presets::{Folders, Note, write_atomically};
-use moondust_server::songs::{Destination, ExportFormat, LoadedSong, SongFile, import_file};
+use moondust_songs::{ExportFormat, LoadedSong, RenderFiles, SongFile, import_file};
 use serde_json::json;
 
-use super::terminal::progress_bar;
+use super::terminal::{print_error_line, print_line, progress_bar};
 
 const FILE_HELP: &str = "A song's .toml file, or the name of one in the library, such as Earthrise or \"Rover Run\"";
 
@@ -93,7 +92,7 @@ pub fn is_song_path(path: &Path) -> bool {
 
 /// Renders with a progress bar, after any warnings about the song's presets.
 pub fn rendered(loaded: &LoadedSong, options: &SongOptions) -> anyhow::Result<SongReport> {
-    loaded.warnings.iter().for_each(|warning| eprintln!("moondust: {warning}"));
+    loaded.warnings.iter().for_each(|warning| print_error_line!("moondust: {warning}"));
     let progress = progress_bar("Rendering");
     Ok(render_song(&loaded.song, &loaded.patches, options, &Budget::default(), &mut |done| progress.show(done))?)
 }
@@ -111,7 +110,7 @@ fn render(args: RenderArgs, json: bool) -> anyhow::Result<()> {
     let is_named = args.out.is_some();
     let out = args.out.map_or_else(|| default_out(&file, "wav"), Ok)?;
     ensure!(!is_song_path(&out), "--out is the WAV file to write, but {} is named like a song", out.display());
-    let destination = Destination::new(&loaded.song, &out, args.stems);
+    let destination = RenderFiles::new(&loaded.song, &out, args.stems);
     if let Some(taken) = destination.files().iter().find(|path| !is_named && path.exists()) {
         anyhow::bail!("{} exists; name the mix with --out to replace it", taken.display());
     }
@@ -129,10 +128,10 @@ fn render(args: RenderArgs, json: bool) -> anyhow::Result<()> {
             "shortfall_lu": report.shortfall_lu, "warnings": report.mix.warnings(),
             "mix": (!mix.is_silent()).then_some(mix), "tracks": report.tracks,
         });
-        println!("{report}");
+        print_line!("{report}");
     } else {
-        println!("{report}");
-        files.for_each(|file| println!("Wrote {file}: {:.2} s at {} Hz.", mix.seconds, mix.rate_hz));
+        print_line!("{report}");
+        files.for_each(|file| print_line!("Wrote {file}: {:.2} s at {} Hz.", mix.seconds, mix.rate_hz));
     }
     Ok(())
 }
@@ -162,9 +161,9 @@ fn import(source: &Path, out: Option<PathBuf>, overwrite: bool, json: bool) -> a
             "file": path.to_string_lossy(), "bars": song.bar_count(), "seconds": song.length_s(), "tracks": tracks,
             "warnings": Vec::from_iter(Some(remark).filter(|remark| !remark.is_empty())),
         });
-        println!("{report}");
+        print_line!("{report}");
     } else {
-        println!("{}", format!("Wrote {}: {}\n{remark}", path.display(), loaded.summary()).trim_end());
+        print_line!("{}", format!("Wrote {}: {}\n{remark}", path.display(), loaded.summary()).trim_end());
     }
     Ok(())
 }
@@ -179,9 +178,9 @@ fn export(argument: &Path, out: Option<PathBuf>, json: bool) -> anyhow::Result<(
         write_file(&out, &ExportFormat::of(&out)?.bytes(&file.notes()?)?)?;
     }
     if json {
-        println!("{}", json!({"file": out.to_string_lossy()}));
+        print_line!("{}", json!({"file": out.to_string_lossy()}));
     } else {
-        println!("Wrote {}.", out.display());
+        print_line!("Wrote {}.", out.display());
     }
     Ok(())
 }

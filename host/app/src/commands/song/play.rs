@@ -4,11 +4,12 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anstream::println;
 use anyhow::{Context, bail};
 use crossbeam_channel::Receiver;
 use moondust_presets::Folders;
-use moondust_server::songs::{PlayState, PlayStatus, SongPlayer};
+use moondust_songs::{PlayState, PlayStatus, SongPlayer};
+
+use crate::commands::terminal::{print_error_line, print_line};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 const COMMANDS: &str = "Enter pauses and resumes. Or type: play, pause, stop, seek SECTION|BAR, \
@@ -38,12 +39,12 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     player.set_metronome(args.metronome)?;
     player.play()?;
     if std::io::stdin().is_terminal() {
-        eprintln!("{COMMANDS}");
+        print_error_line!("{COMMANDS}");
     }
 
     let mut shown = player.status();
     print(&shown, json, &shown.headline());
-    shown.warnings().iter().for_each(|warning| eprintln!("moondust: {warning}"));
+    shown.warnings().iter().for_each(|warning| print_error_line!("moondust: {warning}"));
     while !player.is_over() {
         match lines.recv_timeout(LOOK_EVERY).as_deref().map(str::trim) {
             Ok("stop" | "quit" | "q") => break,
@@ -51,7 +52,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
                 Ok(status) => {
                     print(&status, json, &if line == "status" { status.to_string() } else { status.headline() })
                 }
-                Err(problem) => eprintln!("moondust: {problem:#}"),
+                Err(problem) => print_error_line!("moondust: {problem:#}"),
             },
             Err(_) => {}
         }
@@ -87,9 +88,12 @@ fn obey(player: &SongPlayer, line: &str) -> anyhow::Result<()> {
 
 fn report_changes(before: &PlayStatus, now: &PlayStatus, json: bool) {
     let known = before.warnings();
-    now.warnings().iter().filter(|warning| !known.contains(warning)).for_each(|new| eprintln!("moondust: {new}"));
+    now.warnings()
+        .iter()
+        .filter(|warning| !known.contains(warning))
+        .for_each(|new| print_error_line!("moondust: {new}"));
     if before.problem.is_some() && now.problem.is_none() {
-        eprintln!("moondust: the song has no errors now");
+        print_error_line!("moondust: the song has no errors now");
     }
     if now.version != before.version {
         print(now, json, &format!("The change came in at bar {}.", now.bar));
@@ -99,5 +103,5 @@ fn report_changes(before: &PlayStatus, now: &PlayStatus, json: bool) {
 }
 
 fn print(status: &PlayStatus, json: bool, text: &str) {
-    if json { println!("{}", serde_json::json!(status)) } else { println!("{text}") }
+    if json { print_line!("{}", serde_json::json!(status)) } else { print_line!("{text}") }
 }

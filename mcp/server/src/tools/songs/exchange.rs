@@ -12,8 +12,8 @@ use moondust_listen::{Budget, DEFAULT_RATE_HZ, write_file};
 use super::song_of;
 use super::writing::add_song;
 use crate::frame::{Call, Outcome, Shape, Tool};
-use crate::songs::{Destination, ExportFormat, LoadedSong, SongFile, import_file};
 use crate::wording::{self, paragraphs};
+use moondust_songs::{ExportFormat, LoadedSong, RenderFiles, SongFile, import_file};
 
 pub fn tools() -> Vec<Tool> {
     let number = |range: std::ops::RangeInclusive<f64>| Shape::Number(*range.start(), *range.end());
@@ -84,7 +84,7 @@ fn render(call: &Call) -> Outcome {
     call.stop_if_cancelled()?;
     let file = song_of(call)?;
     let loaded = file.load()?;
-    let destination_of = |mix: &Path| Destination::new(&loaded.song, mix, call.is_on("stems"));
+    let destination_of = |mix: &Path| RenderFiles::new(&loaded.song, mix, call.is_on("stems"));
     let is_free = |mix: &Path| destination_of(mix).files().iter().all(|path| !path.exists());
     let mix = call.output_path("file", "wav")?.map_or_else(|| new_export(call, &file, "wav", is_free), Ok)?;
     let destination = destination_of(&mix);

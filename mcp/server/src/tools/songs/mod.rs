@@ -9,8 +9,8 @@ use std::sync::Mutex;
 use anyhow::Result;
 
 use crate::frame::{Call, Resource, Shape, Tool};
-use crate::songs::{SongFile, SongPlayer};
 pub use exchange::hear;
+use moondust_songs::{SongFile, SongPlayer};
 pub use playing::headline;
 
 /// What these tools keep between calls.

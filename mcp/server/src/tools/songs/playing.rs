@@ -7,8 +7,8 @@ use moondust_instance::threads::lock;
 
 use crate::frame::{Call, Outcome, Shape, Tool};
 use crate::session::Session;
-use crate::songs::{PlayState, SongFile, SongPlayer};
 use crate::wording::paragraphs;
+use moondust_songs::{PlayState, SongFile, SongPlayer};
 
 const NOTHING_PLAYS: &str = "No song is playing.";
 

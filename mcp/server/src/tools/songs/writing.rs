@@ -7,8 +7,9 @@ use moondust_score::{MAX_SONG_BYTES, PATTERN_HELP, SONG_HELP, Song};
 use super::{playing, song_of};
 use crate::frame::{Call, Outcome, Shape, Tool, counted};
 use crate::session::Session;
-use crate::songs::{LoadedSong, SongFile, song_text};
 use crate::wording::{self, paragraphs, quoted_note};
+use moondust_songs::text::song_text;
+use moondust_songs::{LoadedSong, SongFile};
 
 const NOTE: &str = "Why, in a few words, for the song's history.";
 const MOST_LINES_NAMED: usize = 12;

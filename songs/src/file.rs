@@ -3,16 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use moondust_presets::{Error, FileKind, Folders, History, LockedShelf, Note, Shelf, ShelfFile, Version, decode_text};
+use moondust_presets::{Error, FileKind, Folders, History, LockedShelf, Note, Shelf, ShelfFile, Version};
 use moondust_score::{MAX_SONG_BYTES, Song};
 
-use super::LoadedSong;
+use crate::LoadedSong;
+use crate::text::song_text;
 
 const SONG_FILES: FileKind = FileKind { noun: "song", extension: "toml", max_bytes: MAX_SONG_BYTES as u64 };
 
 const EXAMPLES: [(&str, &str); 2] = [
-    ("Earthrise", include_str!("../../../../songs/Earthrise.toml")),
-    ("Rover Run", include_str!("../../../../songs/Rover Run.toml")),
+    ("Earthrise", include_str!("../examples/Earthrise.toml")),
+    ("Rover Run", include_str!("../examples/Rover Run.toml")),
 ];
 
 /// A song by name or by path. It holds no content: each call reads the file as it is then.
@@ -20,18 +21,13 @@ const EXAMPLES: [(&str, &str); 2] = [
 pub struct SongFile {
     folders: Folders,
     name: String,
-    place: Place,
+    source: SongSource,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum SongSource {
     Example(&'static str),
     File(Box<Shelf>, ShelfFile),
-}
-
-/// However it was saved or pasted.
-pub(crate) fn song_text(bytes: &[u8]) -> String {
-    Song::cleaned(&decode_text(bytes))
 }
 
 fn library_shelf(folders: &Folders) -> Shelf {
@@ -40,7 +36,7 @@ fn library_shelf(folders: &Folders) -> Shelf {
 
 impl SongFile {
     /// The user's songs by name, then the examples that none of them hides.
-    pub(crate) fn all(folders: &Folders) -> Result<Vec<Self>> {
+    pub fn all(folders: &Folders) -> Result<Vec<Self>> {
         let shelf = library_shelf(folders);
         let mut songs: Vec<_> = shelf.files()?.into_iter().map(|file| Self::on(folders, &shelf, file)).collect();
         let is_free = |example: &Self| songs.iter().all(|own| !own.name.eq_ignore_ascii_case(&example.name));
@@ -50,7 +46,7 @@ impl SongFile {
     }
 
     /// One of the library's songs, whatever the case of its name.
-    pub(crate) fn find(folders: &Folders, name: &str) -> Result<Self> {
+    pub fn find(folders: &Folders, name: &str) -> Result<Self> {
         let shelf = library_shelf(folders);
         match shelf.find(name) {
             Ok(file) => Ok(Self::on(folders, &shelf, file)),
@@ -99,7 +95,7 @@ impl SongFile {
     }
 
     /// The names in the trash, oldest first.
-    pub(crate) fn deleted(folders: &Folders) -> Result<Vec<String>> {
+    pub fn deleted(folders: &Folders) -> Result<Vec<String>> {
         if !folders.songs().exists() {
             return Ok(Vec::new());
         }
@@ -107,7 +103,7 @@ impl SongFile {
     }
 
     /// Brings a song back from the trash, if it is there and its name is free.
-    pub(crate) fn undelete(folders: &Folders, name: &str) -> Result<Option<Self>> {
+    pub fn undelete(folders: &Folders, name: &str) -> Result<Option<Self>> {
         let shelf = library_shelf(folders);
         if shelf.find(name).is_ok() {
             return Ok(None);
@@ -124,17 +120,17 @@ impl SongFile {
 
     /// `None` for an example.
     pub fn path(&self) -> Option<&Path> {
-        if let Place::File(_, file) = &self.place { Some(&file.path) } else { None }
+        if let SongSource::File(_, file) = &self.source { Some(&file.path) } else { None }
     }
 
-    pub(super) fn folders(&self) -> &Folders {
+    pub(crate) fn folders(&self) -> &Folders {
         &self.folders
     }
 
     pub fn text(&self) -> Result<String> {
-        match &self.place {
-            Place::Example(text) => Ok(song_text(text.as_bytes())),
-            Place::File(shelf, file) => {
+        match &self.source {
+            SongSource::Example(text) => Ok(song_text(text.as_bytes())),
+            SongSource::File(shelf, file) => {
                 let bytes = shelf.read(file)?;
                 ensure!(
                     !bytes.starts_with(b"MThd"),
@@ -156,7 +152,7 @@ impl SongFile {
     }
 
     /// Replaces the text with what `edit` makes of it, as one step of the history, if the result is a sound song.
-    pub(crate) fn change(&self, note: &Note, edit: impl FnOnce(&str) -> Result<String>) -> Result<LoadedSong> {
+    pub fn change(&self, note: &Note, edit: impl FnOnce(&str) -> Result<String>) -> Result<LoadedSong> {
         let (shelf, file) = self.stored()?;
         let locked = shelf.lock()?;
         let bytes = shelf.read(file)?;
@@ -177,20 +173,20 @@ impl SongFile {
         Ok(loaded)
     }
 
-    pub(crate) fn undo(&self, author: &str) -> Result<Version> {
+    pub fn undo(&self, author: &str) -> Result<Version> {
         self.alter(|locked, file| locked.undo(file, author, Ok))
     }
 
-    pub(crate) fn redo(&self, author: &str) -> Result<Version> {
+    pub fn redo(&self, author: &str) -> Result<Version> {
         self.alter(|locked, file| locked.redo(file, author))
     }
 
-    pub(crate) fn delete(&self) -> Result<()> {
+    pub fn delete(&self) -> Result<()> {
         self.alter(|locked, file| locked.delete(file))
     }
 
-    pub(crate) fn history(&self) -> Result<History> {
-        let Place::File(shelf, file) = &self.place else { return Ok(History::default()) };
+    pub fn history(&self) -> Result<History> {
+        let SongSource::File(shelf, file) = &self.source else { return Ok(History::default()) };
         Ok(shelf.lock()?.history(file)?)
     }
 
@@ -213,21 +209,25 @@ impl SongFile {
     }
 
     fn stored(&self) -> Result<(&Shelf, &ShelfFile)> {
-        match &self.place {
-            Place::File(shelf, file) => Ok((shelf, file)),
-            Place::Example(_) => bail!(Error::BuiltIn { name: self.name.clone() }),
+        match &self.source {
+            SongSource::File(shelf, file) => Ok((shelf, file)),
+            SongSource::Example(_) => bail!(Error::BuiltIn { name: self.name.clone() }),
         }
     }
 
     fn on(folders: &Folders, shelf: &Shelf, file: ShelfFile) -> Self {
-        Self { folders: folders.clone(), name: file.name.clone(), place: Place::File(Box::new(shelf.clone()), file) }
+        Self {
+            folders: folders.clone(),
+            name: file.name.clone(),
+            source: SongSource::File(Box::new(shelf.clone()), file),
+        }
     }
 
     fn examples(folders: &Folders) -> impl Iterator<Item = Self> {
         EXAMPLES.into_iter().map(|(name, text)| Self {
             folders: folders.clone(),
             name: name.into(),
-            place: Place::Example(text),
+            source: SongSource::Example(text),
         })
     }
 }

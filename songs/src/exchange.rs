@@ -11,7 +11,7 @@ use moondust_score::{Imported, MAX_MIDI_BYTES, Song, import_midi};
 pub fn import_file(path: &Path) -> Result<(String, String)> {
     let bytes = read_limited(path, MAX_MIDI_BYTES as u64)?;
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        return Ok((super::song_text(&bytes), String::new()));
+        return Ok((crate::text::song_text(&bytes), String::new()));
     }
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
     let Imported { text, left_out, .. } =
@@ -47,13 +47,13 @@ impl ExportFormat {
 }
 
 /// Where a render goes: the mix, and perhaps the stems beside it as "MIX - TRACK.wav".
-pub struct Destination {
+pub struct RenderFiles {
     mix: PathBuf,
     stems: Vec<PathBuf>,
     written: Vec<PathBuf>,
 }
 
-impl Destination {
+impl RenderFiles {
     pub fn new(song: &Song, mix: &Path, with_stems: bool) -> Self {
         let stem_of = |track: &moondust_score::Track| {
             let mut name = mix.file_stem().unwrap_or_default().to_owned();

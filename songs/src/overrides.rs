@@ -6,14 +6,14 @@ use moondust_instance::{Author, Keeper};
 use moondust_presets::{Library, Note};
 use moondust_score::Song;
 
-use super::SongFile;
+use crate::SongFile;
 
-pub struct TrackKeeper {
+pub struct OverrideWriter {
     pub file: SongFile,
     pub track: String,
 }
 
-impl Keeper for TrackKeeper {
+impl Keeper for OverrideWriter {
     fn keep(&self, values: &[(Param, f32)], author: &Author, note: &str) -> Result<String, String> {
         let note =
             if note.is_empty() { format!("the sound of {}", self.track) } else { format!("{}: {note}", self.track) };

@@ -12,40 +12,40 @@ const GAIN_GLIDE_S: f32 = 0.001;
 const SETTLED: f32 = 1e-5;
 
 /// Made and dropped off the audio thread.
-pub struct Program {
+pub struct SongVersion {
     /// Grows with each version.
     pub serial: u64,
     pub song: Arc<Song>,
-    pub looped: Option<Loop>,
+    pub looped: Option<LoopedBars>,
     /// One for each track.
-    pub lanes: Vec<Lane>,
+    pub slots: Vec<TrackSlot>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Loop {
+pub struct LoopedBars {
     /// As it was asked for, such as "verse".
     pub name: String,
     pub bars: Range<usize>,
 }
 
-pub struct Lane {
+pub struct TrackSlot {
     /// Stays the same from version to version for as long as the track keeps its name.
     pub id: u64,
     /// Only a new track brings one. The others take theirs over from the version before.
-    pub voice: Option<Box<Voice>>,
+    pub synth: Option<Box<TrackSynth>>,
     /// Parameters to set at the moment that this version is first heard.
     pub values: Vec<(Param, f32)>,
     pub gains: [f32; 2],
 }
 
-pub struct Voice {
+pub struct TrackSynth {
     side: AudioSide,
     cursor: TrackCursor,
     gains: [f32; 2],
     glide: f32,
 }
 
-impl Voice {
+impl TrackSynth {
     pub fn new(side: AudioSide, gains: [f32; 2]) -> Self {
         let rate_hz = side.rate_hz();
         Self { side, cursor: TrackCursor::new(rate_hz.into()), gains, glide: (GAIN_GLIDE_S * rate_hz).recip() }
@@ -61,57 +61,57 @@ impl Voice {
     }
 }
 
-impl Program {
-    /// Takes over the voices of the tracks that both versions have.
-    pub fn succeed(&mut self, earlier: &mut Program) {
-        for lane in self.lanes.iter_mut().filter(|lane| lane.voice.is_none()) {
-            lane.voice = earlier.lanes.iter_mut().find(|old| old.id == lane.id).and_then(|old| old.voice.take());
+impl SongVersion {
+    /// Takes over the synths of the tracks that both versions have.
+    pub fn take_synths_from(&mut self, earlier: &mut SongVersion) {
+        for slot in self.slots.iter_mut().filter(|slot| slot.synth.is_none()) {
+            slot.synth = earlier.slots.iter_mut().find(|old| old.id == slot.id).and_then(|old| old.synth.take());
         }
     }
 
     pub fn set_values(&mut self) {
-        for Lane { voice, values, .. } in &mut self.lanes {
-            if let Some(voice) = voice {
-                values.iter().for_each(|&(param, value)| voice.side.automate(param, value));
+        for TrackSlot { synth, values, .. } in &mut self.slots {
+            if let Some(synth) = synth {
+                values.iter().for_each(|&(param, value)| synth.side.automate(param, value));
             }
         }
     }
 
     pub fn each_cursor(&mut self, mut act: impl FnMut(&mut TrackCursor, &Song, usize)) {
-        for (track, lane) in self.lanes.iter_mut().enumerate() {
-            lane.voice.iter_mut().for_each(|voice| act(&mut voice.cursor, &self.song, track));
+        for (track, slot) in self.slots.iter_mut().enumerate() {
+            slot.synth.iter_mut().for_each(|synth| act(&mut synth.cursor, &self.song, track));
         }
     }
 
     /// Starts no more notes, and glides to silence.
     pub fn fade_out(&mut self) {
         self.each_cursor(|cursor, _, _| cursor.finish());
-        self.lanes.iter_mut().for_each(|lane| lane.gains = [0.0; 2]);
+        self.slots.iter_mut().for_each(|slot| slot.gains = [0.0; 2]);
     }
 
     pub fn has_faded_out(&self) -> bool {
-        self.voices().all(|voice| voice.gains == [0.0; 2])
+        self.synths().all(|synth| synth.gains == [0.0; 2])
     }
 
     pub fn has_rung_out(&self) -> bool {
-        self.voices().all(|voice| voice.side.is_idle())
+        self.synths().all(|synth| synth.side.is_idle())
     }
 
     /// Adds every track to the mix. `scratch` is at least as long.
     pub fn add_to(&mut self, left: &mut [f32], right: &mut [f32], transport: Transport, scratch: &mut [Vec<f32>; 2]) {
         let frames = left.len();
         let [own_left, own_right] = scratch.each_mut().map(|channel| &mut channel[..frames]);
-        for (track, Lane { voice, gains, .. }) in self.lanes.iter_mut().enumerate() {
-            let Some(voice) = voice else { continue };
-            voice.side.set_transport(transport);
-            let events = std::iter::from_fn(|| voice.cursor.next_event(&self.song, track, frames));
-            voice.side.process(own_left, own_right, events);
-            voice.cursor.advance(frames);
-            voice.add([own_left, own_right], [left, right], *gains);
+        for (track, TrackSlot { synth, gains, .. }) in self.slots.iter_mut().enumerate() {
+            let Some(synth) = synth else { continue };
+            synth.side.set_transport(transport);
+            let events = std::iter::from_fn(|| synth.cursor.next_event(&self.song, track, frames));
+            synth.side.process(own_left, own_right, events);
+            synth.cursor.advance(frames);
+            synth.add([own_left, own_right], [left, right], *gains);
         }
     }
 
-    fn voices(&self) -> impl Iterator<Item = &Voice> {
-        self.lanes.iter().filter_map(|lane| lane.voice.as_deref())
+    fn synths(&self) -> impl Iterator<Item = &TrackSynth> {
+        self.slots.iter().filter_map(|slot| slot.synth.as_deref())
     }
 }

@@ -7,19 +7,12 @@ use moondust_listen::Audio;
 use moondust_listen::song::Figures;
 use serde::Serialize;
 
-use super::desk::Desk;
+use crate::PlayState;
+use crate::control::SongControl;
+use crate::text::minutes_and_seconds;
 
 /// Short-term loudness is defined over this long.
 const WINDOW_S: f32 = 3.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PlayState {
-    Paused,
-    Playing,
-    Ended,
-}
 
 /// A track's level in the mix over the last three seconds. `None` is silence.
 #[derive(Clone, Debug, Serialize)]
@@ -63,13 +56,13 @@ pub struct PlayStatus {
 }
 
 impl PlayStatus {
-    pub(super) fn of(desk: &Desk, output: OutputStatus) -> Self {
-        let state = desk.state();
-        let (song, seconds) = desk.playhead();
+    pub(crate) fn of(control: &SongControl, output: OutputStatus) -> Self {
+        let state = control.state();
+        let (song, seconds) = control.playhead();
         // The last bar line still belongs to the last bar.
         let place = song.place_at(seconds.min(song.length_s() - 1e-3));
         Self {
-            song: desk.file.name().into(),
+            song: control.file.name().into(),
             state,
             section: place.section.into(),
             bar: place.bar,
@@ -77,20 +70,20 @@ impl PlayStatus {
             bars: song.bar_count(),
             seconds,
             tempo_bpm: song.tempo().transport_at(seconds).tempo_bpm,
-            looped: desk.looped().map(|looped| looped.name),
-            metronome: desk.metronome,
-            version: desk.heard_serial(),
-            is_change_waiting: desk.has_version_waiting(),
-            problem: desk.problem.clone(),
+            looped: control.looped().map(|looped| looped.name),
+            metronome: control.metronome,
+            version: control.heard_serial(),
+            is_change_waiting: control.has_version_waiting(),
+            problem: control.problem.clone(),
             output_problem: output.device.err(),
             tracks: Vec::new(),
             mix: None,
         }
     }
 
-    pub(super) fn with_levels(self, desk: &Desk) -> Self {
-        let song = &desk.loaded.song;
-        let tracks = desk.tracks.iter().enumerate().map(|(index, track)| {
+    pub(crate) fn with_levels(self, control: &SongControl) -> Self {
+        let song = &control.loaded.song;
+        let tracks = control.tracks.iter().enumerate().map(|(index, track)| {
             let ([left, right], meters) = (song.gains(index), track.instance.meters());
             let after =
                 |level_db: Option<f32>, gain: f32| Some(level_db? + 20.0 * gain.log10()).filter(|db| db.is_finite());
@@ -102,7 +95,7 @@ impl PlayStatus {
                 peak_dbfs: after(meters.peak_db, left.max(right)),
             }
         });
-        let mix = desk.tap().and_then(|tap| {
+        let mix = control.tap().and_then(|tap| {
             let silence = vec![0.0; (tap.rate_hz() * WINDOW_S) as usize];
             let mut audio = Audio { rate_hz: tap.rate_hz() as u32, left: silence.clone(), right: silence };
             tap.latest(&mut audio.left, &mut audio.right);
@@ -114,7 +107,11 @@ impl PlayStatus {
     /// The state and the playhead, in a line.
     pub fn headline(&self) -> String {
         let Self { song, section, bar, bars, tempo_bpm, .. } = self;
-        let place = format!("bar {bar} of {bars}, beat {} ({section}, {})", self.beat.floor(), clock(self.seconds));
+        let place = format!(
+            "bar {bar} of {bars}, beat {} ({section}, {})",
+            self.beat.floor(),
+            minutes_and_seconds(self.seconds)
+        );
         let looping = self.looped.as_ref().map(|bars| format!(", looping {bars}")).unwrap_or_default();
         let click = if self.metronome { ", with the metronome" } else { "" };
         match self.state {
@@ -162,10 +159,4 @@ impl fmt::Display for PlayStatus {
         }
         Ok(())
     }
-}
-
-/// "3:05".
-pub(super) fn clock(seconds: f64) -> String {
-    let whole = seconds.round() as u64;
-    format!("{}:{:02}", whole / 60, whole % 60)
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use moondust_engine::Patch;
+use moondust_listen::Budget;
+use moondust_listen::song::{SongOptions, SongReport, render_song};
 use moondust_presets::{Error, Folders, Library};
 use moondust_score::{Song, Track};
 
-use super::status::clock;
-use crate::frame::counted;
+use crate::text::{counted, minutes_and_seconds};
 
 /// A checked song with the sound of each track.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +19,11 @@ pub struct LoadedSong {
     pub patches: Vec<Patch>,
     /// What its presets hold that cannot be played.
     pub warnings: Vec<String>,
-    pub(super) preset_files: Vec<PathBuf>,
+    pub(crate) preset_files: Vec<PathBuf>,
 }
 
 impl LoadedSong {
-    pub(crate) fn from_text(folders: &Folders, text: &str) -> Result<Self> {
+    pub fn from_text(folders: &Folders, text: &str) -> Result<Self> {
         let (song, library) = (Song::parse(text)?, Library::open(folders));
         let (mut warnings, mut preset_files) = (Vec::new(), Vec::new());
         let patches = song.patches(|name| {
@@ -32,6 +33,11 @@ impl LoadedSong {
             Ok::<_, Error>(preset.patch)
         })?;
         Ok(Self { song, patches, warnings, preset_files })
+    }
+
+    /// Renders and measures it. `progress` gets the share that is done.
+    pub fn render(&self, options: &SongOptions, budget: &Budget, progress: &mut dyn FnMut(f64)) -> Result<SongReport> {
+        Ok(render_song(&self.song, &self.patches, options, budget, progress)?)
     }
 
     /// Its length, tempo, tracks and arrangement.
@@ -44,7 +50,7 @@ impl LoadedSong {
         format!(
             "{}, {} at {:.0} BPM: {}.\nTracks: {}.",
             counted(song.bar_count(), "bar"),
-            clock(song.length_s()),
+            minutes_and_seconds(song.length_s()),
             song.tempo().changes()[0].bpm,
             song.outline(),
             song.tracks().iter().enumerate().map(track).collect::<Vec<_>>().join(", "),

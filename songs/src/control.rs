@@ -1,4 +1,5 @@
-//! The song player's control half: it turns each good version of the file into a program for the deck.
+//! The song player's control half: it turns each good version of the file into a [`SongVersion`] for the audio
+//! thread.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,9 +11,9 @@ use moondust_instance::{Instance, Running, Setup, Tap};
 use moondust_score::Song;
 use ringbuf::traits::{Consumer, Observer, Producer};
 
-use super::deck::{Deck, Lane, Loop, Order, Program, Remote, Voice};
-use super::keeper::TrackKeeper;
-use super::{LoadedSong, PlayState, SongFile};
+use crate::audio::{AudioCommand, LoopedBars, SongAudio, SongAudioHandle, SongVersion, TrackSlot, TrackSynth};
+use crate::overrides::OverrideWriter;
+use crate::{LoadedSong, PlayState, SongFile};
 
 /// A track of the latest version.
 pub struct LiveTrack {
@@ -22,12 +23,12 @@ pub struct LiveTrack {
     /// Its sound as the file has it.
     written: Patch,
     /// What the file has changed, and the instance may not have heard yet.
-    unlanded: BTreeSet<Param>,
-    has_voice: bool,
+    pending_params: BTreeSet<Param>,
+    has_synth: bool,
     _running: Running,
 }
 
-pub struct Desk {
+pub struct SongControl {
     pub file: SongFile,
     pub loaded: LoadedSong,
     pub tracks: Vec<LiveTrack>,
@@ -41,16 +42,16 @@ pub struct Desk {
     /// The version that is heard, then those that are on their way.
     sent: Vec<(u64, Arc<Song>)>,
     last_number: u64,
-    orders_sent: u64,
-    /// The deck's queue was full when the latest version was to go.
+    commands_sent: u64,
+    /// The audio thread's queue was full when the latest version was to go.
     is_unsent: bool,
     rate_hz: f32,
-    remote: Option<Remote>,
+    handle: Option<SongAudioHandle>,
 }
 
-impl Desk {
+impl SongControl {
     pub fn new(file: SongFile) -> Result<Self> {
-        let mut desk = Self {
+        let mut control = Self {
             loaded: file.load()?,
             file,
             tracks: Vec::new(),
@@ -60,31 +61,31 @@ impl Desk {
             has_left_start: false,
             sent: Vec::new(),
             last_number: 0,
-            orders_sent: 0,
+            commands_sent: 0,
             is_unsent: false,
             rate_hz: 0.0,
-            remote: None,
+            handle: None,
         };
-        desk.cast_tracks();
-        Ok(desk)
+        control.assign_instances();
+        Ok(control)
     }
 
-    /// A deck for a device's rate. It takes up from the bar that the one before it had reached.
-    pub fn new_deck(&mut self, rate_hz: f32) -> Deck {
+    /// The audio side for a device's rate. It goes on from the bar that the one before it had reached.
+    pub fn new_audio(&mut self, rate_hz: f32) -> SongAudio {
         let (song, seconds) = self.playhead();
         let (bar, state) = (song.same_bar_in(&self.loaded.song, song.place_at(seconds).bar - 1), self.state());
-        let bar = if self.remote.is_some() { bar } else { self.first_bar() };
+        let bar = if self.handle.is_some() { bar } else { self.first_bar() };
         self.rate_hz = rate_hz;
-        self.tracks.iter_mut().for_each(|track| track.has_voice = false);
-        let program = self.program();
-        self.note_as_sent(program.serial, program.song.clone());
-        let (deck, remote) = Deck::new(rate_hz, program);
-        (self.remote, self.orders_sent) = (Some(remote), 0);
-        let resume = (state == PlayState::Playing).then_some(Order::Play);
-        for order in [Order::Metronome(self.metronome), Order::Seek(bar)].into_iter().chain(resume) {
-            self.send(order).ok();
+        self.tracks.iter_mut().for_each(|track| track.has_synth = false);
+        let version = self.version();
+        self.note_as_sent(version.serial, version.song.clone());
+        let (audio, handle) = SongAudio::new(rate_hz, version);
+        (self.handle, self.commands_sent) = (Some(handle), 0);
+        let resume = (state == PlayState::Playing).then_some(AudioCommand::Play);
+        for command in [AudioCommand::Metronome(self.metronome), AudioCommand::Seek(bar)].into_iter().chain(resume) {
+            self.send(command).ok();
         }
-        deck
+        audio
     }
 
     /// Reads the file and its presets again. A version with errors is not played.
@@ -100,16 +101,16 @@ impl Desk {
                     self.chosen_loop = None;
                 }
                 self.loaded = loaded;
-                self.cast_tracks();
-                self.send_program();
+                self.assign_instances();
+                self.send_version();
             }
         }
     }
 
     pub fn set_loop(&mut self, bars: &str) -> Result<()> {
         self.chosen_loop = Some(self.loaded.song.loop_of(bars).map_err(|problem| anyhow!(problem))?);
-        self.send_program();
-        if self.has_left_start { Ok(()) } else { self.send(Order::Seek(self.first_bar())) }
+        self.send_version();
+        if self.has_left_start { Ok(()) } else { self.send(AudioCommand::Seek(self.first_bar())) }
     }
 
     pub fn bars_of(&self, text: &str) -> Result<std::ops::Range<usize>> {
@@ -117,9 +118,9 @@ impl Desk {
     }
 
     /// A loop whose section has gone is no loop.
-    pub fn looped(&self) -> Option<Loop> {
+    pub fn looped(&self) -> Option<LoopedBars> {
         let name = self.chosen_loop.as_ref().map_or(self.loaded.song.looped(), Option::as_deref)?;
-        Some(Loop { name: name.into(), bars: self.bars_of(name).ok()? })
+        Some(LoopedBars { name: name.into(), bars: self.bars_of(name).ok()? })
     }
 
     /// Where playing starts from.
@@ -127,24 +128,28 @@ impl Desk {
         self.looped().map_or(0, |looped| looped.bars.start)
     }
 
-    pub fn send(&mut self, order: Order) -> Result<()> {
-        let remote = self.remote.as_mut().context("no audio output is open")?;
-        remote.retired.clear();
-        remote.orders.try_push(order).ok().context("the audio output has stalled; stop the song and play it again")?;
-        self.orders_sent += 1;
+    pub fn send(&mut self, command: AudioCommand) -> Result<()> {
+        let handle = self.handle.as_mut().context("no audio output is open")?;
+        handle.retired.clear();
+        handle
+            .commands
+            .try_push(command)
+            .ok()
+            .context("the audio output has stalled; stop the song and play it again")?;
+        self.commands_sent += 1;
         Ok(())
     }
 
-    /// Drops what the deck is done with, and sends what could not be sent.
+    /// Drops what the audio thread is done with, and sends what could not be sent.
     pub fn tidy(&mut self) {
-        let Some(remote) = &mut self.remote else { return };
-        remote.retired.clear();
-        let heard = remote.readings.serial.load(Acquire);
+        let Some(handle) = &mut self.handle else { return };
+        handle.retired.clear();
+        let heard = handle.readings.serial.load(Acquire);
         self.sent.retain(|&(serial, _)| serial >= heard);
         if self.is_unsent {
-            self.send_program();
+            self.send_version();
         } else if !self.has_version_waiting() {
-            self.tracks.iter_mut().for_each(|track| track.unlanded.clear());
+            self.tracks.iter_mut().for_each(|track| track.pending_params.clear());
         }
     }
 
@@ -152,36 +157,36 @@ impl Desk {
         self.is_unsent || self.sent.last().is_some_and(|&(serial, _)| serial > self.heard_serial())
     }
 
-    pub fn has_been_obeyed(&self) -> bool {
-        self.remote.as_ref().is_none_or(|remote| remote.readings.orders_obeyed.load(Acquire) >= self.orders_sent)
+    pub fn has_handled_commands(&self) -> bool {
+        self.handle.as_ref().is_none_or(|handle| handle.readings.commands_handled.load(Acquire) >= self.commands_sent)
     }
 
     pub fn is_quiet(&self) -> bool {
-        self.remote.as_ref().is_none_or(|remote| remote.readings.is_quiet.load(Relaxed))
+        self.handle.as_ref().is_none_or(|handle| handle.readings.is_quiet.load(Relaxed))
     }
 
     pub fn state(&self) -> PlayState {
-        self.remote.as_ref().map_or(PlayState::Paused, |remote| remote.readings.state())
+        self.handle.as_ref().map_or(PlayState::Paused, |handle| handle.readings.state())
     }
 
     pub fn tap(&self) -> Option<Tap> {
-        self.remote.as_ref().map(|remote| remote.tap.clone())
+        self.handle.as_ref().map(|handle| handle.tap.clone())
     }
 
     /// The version that is being heard, and the seconds into it.
     pub fn playhead(&self) -> (&Song, f64) {
         let heard = self.sent.iter().find(|&&(serial, _)| serial == self.heard_serial());
         let song = heard.map_or(&self.loaded.song, |(_, song)| song);
-        let frame = self.remote.as_ref().map(|remote| remote.readings.frame.load(Relaxed));
+        let frame = self.handle.as_ref().map(|handle| handle.readings.frame.load(Relaxed));
         (song, frame.map_or(0.0, |frame| frame as f64 / f64::from(self.rate_hz)))
     }
 
     pub fn heard_serial(&self) -> u64 {
-        self.remote.as_ref().map_or(0, |remote| remote.readings.serial.load(Acquire))
+        self.handle.as_ref().map_or(0, |handle| handle.readings.serial.load(Acquire))
     }
 
     /// Gives each track of the loaded version an instance: the one that it had, if its name is the same.
-    fn cast_tracks(&mut self) {
+    fn assign_instances(&mut self) {
         let mut earlier = std::mem::take(&mut self.tracks);
         for (track, patch) in self.loaded.song.tracks().iter().zip(&self.loaded.patches) {
             let Some(index) = earlier.iter().position(|live| live.name == track.name) else {
@@ -190,61 +195,61 @@ impl Desk {
                 continue;
             };
             let mut live = earlier.swap_remove(index);
-            // Only what the file changed moves, so unsaved values survive. What the instance itself wrote is no news.
-            let is_news = |&param: &Param| live.instance.value(param) != patch[param];
-            let news: Vec<_> = live.written.differences(patch).filter(is_news).collect();
-            // Telling it of its own save while it is still making that would hide the save from its undo.
-            if !news.is_empty() || live.instance.status().preset.name != track.preset {
+            // Only values that changed in the file move, so unsaved ones survive. The instance's own saves are skipped.
+            let is_outside_edit = |&param: &Param| live.instance.value(param) != patch[param];
+            let edited: Vec<_> = live.written.differences(patch).filter(is_outside_edit).collect();
+            // During its own save the instance still needs the old stored values, to record that save for undo.
+            if !edited.is_empty() || live.instance.status().preset.name != track.preset {
                 live.instance.set_song_sound(&track.preset, patch.clone());
             }
-            live.unlanded.extend(news);
+            live.pending_params.extend(edited);
             live.written = patch.clone();
             self.tracks.push(live);
         }
     }
 
-    fn program(&mut self) -> Box<Program> {
+    fn version(&mut self) -> Box<SongVersion> {
         let song = &self.loaded.song;
-        let lane = |(index, track): (usize, &LiveTrack)| {
+        let slot = |(index, track): (usize, &LiveTrack)| {
             let gains = song.gains(index);
-            let voice =
-                (!track.has_voice).then(|| Box::new(Voice::new(track.instance.audio_side(self.rate_hz), gains)));
-            let values = track.unlanded.iter().map(|&param| (param, track.written[param])).collect();
-            Lane { id: track.id, voice, values, gains }
+            let synth =
+                (!track.has_synth).then(|| Box::new(TrackSynth::new(track.instance.audio_side(self.rate_hz), gains)));
+            let values = track.pending_params.iter().map(|&param| (param, track.written[param])).collect();
+            TrackSlot { id: track.id, synth, values, gains }
         };
-        let lanes = self.tracks.iter().enumerate().map(lane).collect();
+        let slots = self.tracks.iter().enumerate().map(slot).collect();
         self.last_number += 1;
-        Box::new(Program { serial: self.last_number, song: Arc::new(song.clone()), looped: self.looped(), lanes })
+        Box::new(SongVersion { serial: self.last_number, song: Arc::new(song.clone()), looped: self.looped(), slots })
     }
 
-    fn send_program(&mut self) {
+    fn send_version(&mut self) {
         self.is_unsent = true;
-        if self.remote.as_ref().is_some_and(|remote| !remote.orders.is_full()) {
-            let program = self.program();
-            self.note_as_sent(program.serial, program.song.clone());
-            self.is_unsent = self.send(Order::Load(program)).is_err();
+        if self.handle.as_ref().is_some_and(|handle| !handle.commands.is_full()) {
+            let version = self.version();
+            self.note_as_sent(version.serial, version.song.clone());
+            self.is_unsent = self.send(AudioCommand::Load(version)).is_err();
         }
     }
 
     fn note_as_sent(&mut self, serial: u64, song: Arc<Song>) {
         self.sent.push((serial, song));
-        self.tracks.iter_mut().for_each(|track| track.has_voice = true);
+        self.tracks.iter_mut().for_each(|track| track.has_synth = true);
         self.is_unsent = false;
     }
 }
 
 impl LiveTrack {
     fn start(id: u64, file: &SongFile, track: &moondust_score::Track, patch: &Patch) -> Self {
-        let keeper = Arc::new(TrackKeeper { file: file.clone(), track: track.name.clone() });
-        let instance = Instance::new(Setup::track(file.folders().clone(), &track.preset, patch.clone(), keeper));
+        let writer = Arc::new(OverrideWriter { file: file.clone(), track: track.name.clone() });
+        let instance = Instance::new(Setup::track(file.folders().clone(), &track.preset, patch.clone(), writer));
         instance.set_host(file.name());
         instance.set_track(Some(&track.name));
         Self {
             id,
             name: track.name.clone(),
             written: patch.clone(),
-            unlanded: BTreeSet::new(),
-            has_voice: false,
+            pending_params: BTreeSet::new(),
+            has_synth: false,
             _running: instance.start(),
             instance,
         }
