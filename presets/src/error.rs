@@ -33,6 +33,14 @@ pub enum Error {
     Busy(PathBuf),
     #[error("cannot find your home folder; set MOONDUST_HOME to a folder that Moondust may use")]
     NoHome,
+    #[error(
+        "the settings do not say where your presets are: {cause}; mend that file, or delete it and choose the folder again"
+    )]
+    FolderUnknown { cause: String },
+    #[error("nothing was undone, as {name:?} has been changed outside Moondust since the edit: {problem}")]
+    ChangedSince { name: String, problem: String },
+    #[error("{name:?} was not saved, as its samples were left out when it was read")]
+    SamplesLeftOut { name: String },
 }
 
 impl Error {

@@ -5,6 +5,7 @@
 mod catalog;
 mod compat;
 mod disk;
+mod entry;
 mod error;
 mod factory;
 mod folders;
@@ -19,11 +20,12 @@ mod watcher;
 pub use catalog::{Catalog, CatalogItem, Findings, SearchHit};
 pub use compat::*;
 pub use disk::{read_limited, write_atomically};
+pub use entry::{Entry, Origin};
 pub use error::Error;
 pub use factory::{factory_names, factory_sound};
 pub use folders::Folders;
 pub use format::Preset;
-pub use library::{Entry, Library, Listing, Origin, Saved};
+pub use library::{Library, Listing, Saved};
 pub use settings::Settings;
 pub use text::decode_text;
 pub use versioned::{

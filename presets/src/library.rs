@@ -1,69 +1,16 @@
 //! Presets by name: the user's folder, the factory bank and Init.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Once;
 
+use crate::entry::INIT;
 use crate::format::PRESET_FILES;
-use crate::names::{folded, not_found};
+use crate::names::{folded, not_found, shortened, split_subfolder};
+use crate::versioned::UndoContents;
 use crate::{
-    Deleted, EditNote, Error, Folders, History, LockedFolder, Preset, StoredFile, Version, VersionId, VersionedFolder,
-    factory_names, factory_sound, write_atomically,
+    Deleted, EditNote, Entry, Error, Folders, History, LockedFolder, Origin, Preset, StoredFile, Version, VersionId,
+    VersionedFolder, factory_names, write_atomically,
 };
-
-const INIT: &str = "Init";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// Every parameter at its default.
-    Init,
-    /// Built in, and read-only.
-    Factory,
-    File(PathBuf),
-}
-
-/// A preset's name, as it is spelled in the library, and where it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    pub name: String,
-    pub origin: Origin,
-}
-
-impl Entry {
-    pub fn init() -> Entry {
-        Entry { name: INIT.into(), origin: Origin::Init }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.origin { Some(path) } else { None }
-    }
-
-    pub fn read(&self) -> Result<Preset, Error> {
-        match &self.origin {
-            Origin::Init => Ok(Preset::default()),
-            Origin::Factory => {
-                factory_sound(&self.name).ok_or_else(|| not_found("preset", &self.name, factory_names()))
-            }
-            Origin::File(path) => Preset::read(path),
-        }
-    }
-
-    fn factory(name: &str) -> Entry {
-        Entry { name: name.into(), origin: Origin::Factory }
-    }
-
-    fn built_in(name: &str) -> Option<Entry> {
-        let wanted = folded(PRESET_FILES.stem(name));
-        if wanted == folded(INIT) {
-            return Some(Entry::init());
-        }
-        factory_names().find(|name| folded(name) == wanted).map(Entry::factory)
-    }
-}
-
-impl From<StoredFile> for Entry {
-    fn from(file: StoredFile) -> Entry {
-        Entry { name: file.name, origin: Origin::File(file.path) }
-    }
-}
 
 #[derive(Debug)]
 #[non_exhaustive]
@@ -84,7 +31,8 @@ pub struct Saved<T> {
     pub outcome: T,
 }
 
-/// The presets that a name can refer to. A user's file hides a factory sound of the same name.
+/// The presets that a name can refer to. A user's file hides a factory sound of the same name, unless it is
+/// in a subfolder: unpacking a pack must not change what a song plays.
 /// It caches nothing, and opening one is cheap.
 #[derive(Clone, Debug)]
 pub struct Library {
@@ -93,18 +41,27 @@ pub struct Library {
 }
 
 impl Library {
-    /// The library of the chosen folder, else Space Dust's, else Moondust's own. Creates nothing on disk.
+    /// The library of the chosen folder, else Space Dust's, else Moondust's own, with its subfolders.
+    /// Creates nothing on disk. If the settings cannot be read, it has only the built-in sounds.
     pub fn open(folders: &Folders) -> Library {
-        // Damaged settings must not take the presets away; `list` reports them.
-        match folders.chosen_presets().ok().flatten() {
-            Some(folder) => Library::at(folders, folder),
-            None => Library { is_detected: true, ..Library::at(folders, folders.detected_presets()) },
+        let at = |path| VersionedFolder::new(folders, path, PRESET_FILES).with_subfolders();
+        match folders.chosen_presets() {
+            Ok(Some(path)) => Library { folder: at(path), is_detected: false },
+            Ok(None) => Library { folder: at(folders.detected_presets()), is_detected: true },
+            Err(cause) => {
+                Library { folder: at(folders.detected_presets()).unknown_because(&cause), is_detected: false }
+            }
         }
     }
 
-    /// The library of any folder, such as that of a preset opened by its path.
+    /// The presets that lie directly in any folder, such as that of a preset opened by its path.
     pub fn at(folders: &Folders, folder: impl Into<PathBuf>) -> Library {
         Library { folder: VersionedFolder::new(folders, folder, PRESET_FILES), is_detected: false }
+    }
+
+    /// Fails if the settings cannot be read. [`folder`](Self::folder) is then only a guess, and is not used.
+    pub fn check(&self) -> Result<(), Error> {
+        self.folder.check_known()
     }
 
     pub fn folder(&self) -> &Path {
@@ -114,7 +71,7 @@ impl Library {
     /// Opens no preset, so it is quick, and a damaged file is listed with the others.
     pub fn list(&self) -> Listing {
         let (files, problem) = match self.folder.files() {
-            Ok(files) => (files, self.folder.folders().chosen_presets().err()),
+            Ok(files) => (files, None),
             Err(error) => (Vec::new(), Some(error)),
         };
         let taken: std::collections::HashSet<String> = files.iter().map(|file| folded(&file.name)).collect();
@@ -123,17 +80,27 @@ impl Library {
     }
 
     /// Matches whatever the case, the accents' encoding or a `.sdpreset` ending, unless that is ambiguous.
+    /// A preset in a subfolder needs that folder's name only if another has its name.
     /// `Init` is always the default sound; a file of that name is `Init.sdpreset`.
     pub fn find(&self, name: &str) -> Result<Entry, Error> {
         if folded(name) == folded(INIT) {
             return Ok(Entry::init());
         }
-        let files = match self.folder.unsorted_files() {
-            Ok(files) => files,
-            Err(error) => return Entry::built_in(name).ok_or(error),
+        let built_in = Entry::built_in(name);
+        let top_files = match self.folder.contents_of("") {
+            Ok(contents) => contents.files,
+            Err(error) if built_in.is_none() => return Err(error),
+            Err(error) => {
+                static SAID: Once = Once::new();
+                SAID.call_once(|| tracing::warn!("only built-in sounds can be used, as {error}"));
+                Vec::new()
+            }
         };
-        let found = self.folder.pick(&files, name)?.cloned().map(Entry::from);
-        found.or_else(|| Entry::built_in(name)).ok_or_else(|| {
+        if let Some(entry) = self.folder.pick(&top_files, name)?.cloned().map(Entry::from).or(built_in) {
+            return Ok(entry);
+        }
+        let files = self.folder.all_contents()?.files;
+        self.folder.pick(&files, name)?.cloned().map(Entry::from).ok_or_else(|| {
             let mut known: Vec<&str> = files.iter().map(|file| file.name.as_str()).chain([INIT]).collect();
             for name in factory_names() {
                 known.push(name);
@@ -142,12 +109,22 @@ impl Library {
         })
     }
 
+    /// The entry of a file anywhere. One in a subfolder of the library is named as it is listed.
+    pub fn entry_at(&self, path: &Path) -> Result<Entry, Error> {
+        let path = std::path::absolute(path).map_err(Error::io("read", path))?;
+        let subfolder = path.parent().and_then(|parent| parent.strip_prefix(self.folder()).ok());
+        let subfolder = subfolder.filter(|it| it.components().all(|part| matches!(part, Component::Normal(_))));
+        let parts = subfolder.into_iter().flatten().chain(path.file_stem());
+        let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        Ok(Entry { name, origin: Origin::File(path) })
+    }
+
     pub fn load(&self, name: &str) -> Result<(Entry, Preset), Error> {
         let entry = self.find(name)?;
         entry.read().map(|preset| (entry, preset))
     }
 
-    /// For a PRESET on the command line: a file if it is a path or ends in `.sdpreset` and exists, else a name.
+    /// For a PRESET on the command line: a file if it exists and is a path or ends in `.sdpreset`, else a name.
     pub fn load_name_or_path(&self, argument: &str) -> Result<(Entry, Preset), Error> {
         let path = Path::new(argument);
         let is_path = argument.contains(std::path::is_separator);
@@ -155,9 +132,14 @@ impl Library {
         if !is_path && !is_file_here {
             return self.load(argument);
         }
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let absolute = std::path::absolute(path).map_err(Error::io("read", path))?;
-        Ok((Entry { name, origin: Origin::File(absolute) }, Preset::read(path)?))
+        if !path.exists() && path.is_relative() {
+            match self.find(argument) {
+                // It starts with no subfolder of the library, so it was meant as a path.
+                Err(Error::BadName { .. }) => {}
+                found => return found.and_then(|entry| entry.read().map(|preset| (entry, preset))),
+            }
+        }
+        Ok((self.entry_at(path)?, Preset::read(path)?))
     }
 
     /// Whether `create` would take this name now, for asking before long work.
@@ -171,7 +153,7 @@ impl Library {
         refuse_built_in_name(name)?;
         let locked = self.lock()?;
         let name = locked.free_name(name)?;
-        Ok(locked.create(&name, preset.without_live_saves().to_xml(&name).as_bytes())?.into())
+        Ok(locked.create(&name, &preset.without_live_saves().file_content(split_subfolder(&name).1)?)?.into())
     }
 
     /// Reads, changes and writes a preset, with every other Moondust kept out, and keeps the version before.
@@ -182,7 +164,23 @@ impl Library {
         note: &EditNote,
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
-        self.save(name, note, false, change)
+        let (locked, file) = self.lock_file(name)?;
+        save(&locked, file, note, false, change)
+    }
+
+    /// Like `edit`, for a file anywhere. It shares its lock and history with any library that holds it.
+    pub fn edit_entry<T, E: From<Error>>(
+        &self,
+        entry: &Entry,
+        note: &EditNote,
+        change: impl FnOnce(&mut Preset) -> Result<T, E>,
+    ) -> Result<Saved<T>, E> {
+        let path = entry.path().ok_or_else(|| Error::BuiltIn { name: entry.name.clone() })?;
+        let path = std::path::absolute(path).map_err(Error::io("read", path))?;
+        let folder = VersionedFolder::new(self.folders(), path.parent().unwrap_or(&path), PRESET_FILES);
+        let name = PRESET_FILES.stem(&path.file_name().unwrap_or_default().to_string_lossy()).to_owned();
+        let saved = save(&folder.lock()?, StoredFile { name, path }, note, false, change)?;
+        Ok(Saved { entry: entry.clone(), ..saved })
     }
 
     /// Like `edit`, for values that an instance already plays. No instance follows them.
@@ -192,7 +190,8 @@ impl Library {
         note: &EditNote,
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
-        self.save(name, note, true, change)
+        let (locked, file) = self.lock_file(name)?;
+        save(&locked, file, note, true, change)
     }
 
     /// A built-in sound has an empty history.
@@ -205,22 +204,51 @@ impl Library {
         Ok((entry, locked.history(&file)?))
     }
 
-    /// Goes back one version, and after the last to the original. The outcome is the version that is now current.
+    /// Takes back the last edit, and after the last goes to the original. The outcome is the version before that edit.
+    /// What was changed outside Moondust since stays, and if the edit changed the same values, it refuses.
     pub fn undo(&self, name: &str, author: &str) -> Result<Saved<Version>, Error> {
+        self.undo_if(name, author, |_, _| Ok(()))
+    }
+
+    /// Like `undo`, but `check` sees the preset as it is and as it would be, and can refuse.
+    pub fn undo_if<E: From<Error>>(
+        &self,
+        name: &str,
+        author: &str,
+        check: impl FnOnce(&Preset, &Preset) -> Result<(), E>,
+    ) -> Result<Saved<Version>, E> {
         let (locked, file) = self.lock_file(name)?;
-        let before = Preset::read(&file.path)?;
-        let outcome = locked.undo(&file, author, |content| fit_to(&file, content))?;
-        Ok(Saved { before, after: Preset::read(&file.path)?, entry: file.into(), outcome })
+        let (before, mut after) = (Preset::read(&file.path)?, Preset::default());
+        let check = |content: &[u8]| {
+            after = Preset::parse(content, &file.name)?;
+            check(&before, &after)
+        };
+        let outcome = locked.undo_with(&file, author, |contents| revert_values(&file, &before, contents), check)?;
+        Ok(Saved { before, after, entry: file.into(), outcome })
     }
 
     /// Makes any version current, as a new edit that can be undone. This also repairs a damaged file, whose
     /// content is kept as a version; `before` is then Init.
     pub fn restore(&self, name: &str, version: VersionId, author: &str) -> Result<Saved<()>, Error> {
+        self.restore_if(name, version, author, |_, _| Ok(()))
+    }
+
+    /// Like `restore`, but `check` sees the preset as it is and as it would be, and can refuse.
+    pub fn restore_if<E: From<Error>>(
+        &self,
+        name: &str,
+        version: VersionId,
+        author: &str,
+        check: impl FnOnce(&Preset, &Preset) -> Result<(), E>,
+    ) -> Result<Saved<()>, E> {
         let (locked, file) = self.lock_file(name)?;
         let before = Preset::read(&file.path).unwrap_or_default();
-        let content = fit_to(&file, locked.version(&file, version)?)?;
+        let content = locked.version(&file, version)?;
+        let content = fit_to(&file, &parse_version(&file, &content)?, content)?;
+        let after = Preset::parse(&content, &file.name)?;
+        check(&before, &after)?;
         locked.replace(&file, &content, &EditNote::new(format!("restored version {version}"), author))?;
-        Ok(Saved { before, after: Preset::parse(&content, &file.name)?, entry: file.into(), outcome: () })
+        Ok(Saved { before, after, entry: file.into(), outcome: () })
     }
 
     /// Returns the old entry and the new. The history goes along. Never overwrites.
@@ -259,24 +287,6 @@ impl Library {
         self.folder.folders()
     }
 
-    fn save<T, E: From<Error>>(
-        &self,
-        name: &str,
-        note: &EditNote,
-        for_instance: bool,
-        change: impl FnOnce(&mut Preset) -> Result<T, E>,
-    ) -> Result<Saved<T>, E> {
-        let (locked, file) = self.lock_file(name)?;
-        let before = Preset::read(&file.path)?;
-        let mut after = before.clone();
-        let outcome = change(&mut after)?;
-        if after != before {
-            after.mark_save(&before, for_instance);
-            locked.replace(&file, after.to_xml(&file.name).as_bytes(), note)?;
-        }
-        Ok(Saved { entry: file.into(), before, after, outcome })
-    }
-
     fn lock(&self) -> Result<LockedFolder<'_>, Error> {
         let locked = self.folder.lock()?;
         if self.is_detected
@@ -290,7 +300,11 @@ impl Library {
     fn lock_file(&self, name: &str) -> Result<(LockedFolder<'_>, StoredFile), Error> {
         let locked = self.lock()?;
         match self.find(name)? {
-            Entry { name, origin: Origin::File(path) } => Ok((locked, StoredFile { name, path })),
+            Entry { name, origin: Origin::File(path) } => {
+                // This locks the file's subfolder too, before the caller reads it.
+                locked.versions_folder(&name)?;
+                Ok((locked, StoredFile { name, path }))
+            }
             Entry { name, .. } => Err(Error::BuiltIn { name }),
         }
     }
@@ -300,16 +314,58 @@ fn refuse_built_in_name(name: &str) -> Result<(), Error> {
     Entry::built_in(name).map_or(Ok(()), |entry| Err(Error::Exists { noun: "built-in preset", name: entry.name }))
 }
 
+fn save<T, E: From<Error>>(
+    locked: &LockedFolder,
+    file: StoredFile,
+    note: &EditNote,
+    for_instance: bool,
+    change: impl FnOnce(&mut Preset) -> Result<T, E>,
+) -> Result<Saved<T>, E> {
+    let before = Preset::read(&file.path)?;
+    let mut after = before.clone();
+    let outcome = change(&mut after)?;
+    if after != before {
+        after.mark_save(&before, for_instance);
+        locked.replace(&file, &after.file_content(file.short_name())?, note)?;
+    }
+    Ok(Saved { entry: file.into(), before, after, outcome })
+}
+
+/// A damaged version must not replace a whole file.
+fn parse_version(file: &StoredFile, content: &[u8]) -> Result<Preset, Error> {
+    Preset::parse(content, &format!("the earlier version of {:?}", file.name))
+}
+
 /// An old version as it should come back: byte for byte if it can, but under the file's present name, and
-/// without marks that would stop instances from following it. A damaged one must not replace a whole file.
-fn fit_to(file: &StoredFile, content: Vec<u8>) -> Result<Vec<u8>, Error> {
-    let preset = Preset::parse(&content, &format!("the earlier version of {:?}", file.name))?;
-    Ok(if preset.suits_as_it_is(&file.name) { content } else { preset.without_live_saves().to_xml(&file.name).into() })
+/// without marks that would stop instances from following it.
+fn fit_to(file: &StoredFile, preset: &Preset, content: Vec<u8>) -> Result<Vec<u8>, Error> {
+    let name = file.short_name();
+    if preset.suits_as_it_is(name) { Ok(content) } else { preset.without_live_saves().file_content(name) }
+}
+
+/// The file's content with one edit taken back, value by value.
+fn revert_values(file: &StoredFile, current: &Preset, contents: UndoContents) -> Result<Vec<u8>, Error> {
+    let (before, after) = (parse_version(file, &contents.before)?, parse_version(file, contents.after)?);
+    let reverted = current.without_step(&before, &after).map_err(|conflicts| Error::ChangedSince {
+        name: file.name.clone(),
+        problem: format!(
+            "both changed {}; to go back all the same, restore version {}",
+            shortened(&conflicts.join(", ")),
+            contents.id
+        ),
+    })?;
+    if reverted == *current && contents.current != contents.after {
+        Ok(contents.current.into())
+    } else if reverted.has_content_of(&before) {
+        fit_to(file, &before, contents.before)
+    } else {
+        reverted.without_live_saves().file_content(file.short_name())
+    }
 }
 
 /// The file's own name is what counts, so a file that cannot be read or written may keep the old one inside.
 fn update_recorded_name(file: &StoredFile) {
-    let rewrite = |preset: Preset| write_atomically(&file.path, preset.to_xml(&file.name).as_bytes());
+    let rewrite = |preset: Preset| write_atomically(&file.path, &preset.file_content(file.short_name())?);
     if let Err(error) = Preset::read(&file.path).and_then(rewrite) {
         tracing::debug!("{error}");
     }

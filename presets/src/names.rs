@@ -36,7 +36,7 @@ fn name_problem(name: &str) -> Option<String> {
     } else if name.len() > MAX_NAME_BYTES {
         format!("it is longer than {MAX_NAME_BYTES} bytes")
     } else if is_path(name) {
-        "it would lead outside the folder; give a plain name, without / or \\".into()
+        "it would lead outside the folder, or into one that does not exist; give a plain name, without / or \\".into()
     } else if name.chars().any(char::is_control) {
         "it contains a control character".into()
     } else if let Some(character) = name.chars().find(|&character| "<>:\"|?*".contains(character)) {
@@ -69,6 +69,15 @@ pub(crate) fn strip_extension<'a>(name: &'a str, extension: &str) -> Option<&'a 
     stem.strip_suffix('.').filter(|_| ending.eq_ignore_ascii_case(extension))
 }
 
+/// `Pack/Leads/Saw` as `Pack/Leads` and `Saw`. The subfolder of a plain name is empty.
+pub(crate) fn split_subfolder(name: &str) -> (&str, &str) {
+    name.rsplit_once('/').unwrap_or(("", name))
+}
+
+pub(crate) fn in_subfolder(subfolder: &str, name: &str) -> String {
+    if subfolder.is_empty() { name.to_owned() } else { format!("{subfolder}/{name}") }
+}
+
 /// The form in which names are compared: case, the encoding of accents and the style of apostrophes don't count.
 pub(crate) fn folded(name: &str) -> String {
     let name = name.trim();
@@ -81,12 +90,18 @@ pub(crate) fn folded(name: &str) -> String {
 /// The error for a name that matched none of `known`.
 pub(crate) fn not_found<'a>(noun: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let name = name.trim();
-    if let Some(problem) =
-        name_problem(name).filter(|_| name.is_empty() || name.len() > MAX_NAME_BYTES || is_path(name))
-    {
+    let known: Vec<&str> = known.into_iter().collect();
+    let (subfolder, short_name) = split_subfolder(name);
+    let start = format!("{}/", folded(subfolder));
+    let is_in_known_subfolder = known.iter().any(|known| folded(known).starts_with(&start));
+    let is_unusable = name.is_empty() || name.len() > MAX_NAME_BYTES || is_path(name);
+    if let Some(problem) = name_problem(name).filter(|_| is_unusable && !is_in_known_subfolder) {
         return bad_name(name, problem);
     }
-    let near = near_matches(name, known).into_iter().map(str::to_owned).collect();
+    let near = near_matches(short_name, known.iter().map(|known| split_subfolder(known).1));
+    let with_short_name = |short_name| known.iter().filter(move |known| split_subfolder(known).1 == short_name);
+    let mut near: Vec<String> = near.into_iter().flat_map(with_short_name).take(4).map(|&it| it.to_owned()).collect();
+    near.dedup();
     Error::NotFound { noun, name: name.to_owned(), near }
 }
 

@@ -7,11 +7,23 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// Decodes a text file, going by its byte order mark, then the zero bytes of UTF-16, then an XML declaration.
 /// What is left is UTF-8 if it can be, and otherwise Windows-1252. Line ends become `\n`.
 pub fn decode_text(bytes: &[u8]) -> String {
+    decoded(bytes).into_owned()
+}
+
+/// Like [`decode_text`], without a copy where none is needed.
+pub(crate) fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, mark_bytes) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark_bytes..]);
     let text = if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
-    // Some programs add a second mark, and some end a file with a zero or Ctrl-Z.
-    text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\x1a']).to_owned()
+    match text {
+        Cow::Borrowed(text) => without_marks(text).into(),
+        Cow::Owned(text) => without_marks(&text).to_owned().into(),
+    }
+}
+
+/// Some programs add a second byte order mark, and some end a file with a zero or Ctrl-Z.
+fn without_marks(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\x1a'])
 }
 
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {

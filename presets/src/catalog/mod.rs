@@ -57,9 +57,10 @@ impl Catalog {
             let summary = match stored.remove(&entry.name).filter(|(known, _)| Some(*known) == stamp) {
                 Some((_, summary)) => Ok(Some(summary)),
                 None if entry.path().is_some() && budget.is_spent() => Ok(None),
-                None => {
-                    entry.read().map(|preset| Some(Summary::of(&preset))).inspect(|_| has_changed |= stamp.is_some())
-                }
+                None => entry
+                    .read_without_samples()
+                    .map(|preset| Some(Summary::of(&preset)))
+                    .inspect(|_| has_changed |= stamp.is_some()),
             };
             let (problem, summary) = (summary.as_ref().err().map(ToString::to_string), summary.ok().flatten());
             if let (Some(stamp), Some(summary)) = (stamp.filter(FileStamp::is_settled), &summary) {
@@ -101,7 +102,7 @@ impl Catalog {
         for batch in waiting.chunks(BATCH).take_while(|_| !budget.is_spent()) {
             let measured = cores.map(batch, |&at| {
                 (!budget.is_spent()).then(|| {
-                    let patch = self.items[at].entry.read().map_err(|error| error.to_string())?.patch;
+                    let patch = self.items[at].entry.read_without_samples().map_err(|error| error.to_string())?.patch;
                     let known = self.cache.characters.get(&sound_key(&patch)).cloned();
                     Ok((sound_key(&patch), known.unwrap_or_else(|| Character::of_patch(&patch))))
                 })
@@ -152,7 +153,7 @@ impl Catalog {
         });
         items
             .into_iter()
-            .filter_map(|(_, item)| Some((item.entry.name.clone(), item.entry.read().ok()?.patch)))
+            .filter_map(|(_, item)| Some((item.entry.name.clone(), item.entry.read_without_samples().ok()?.patch)))
             .collect()
     }
 

@@ -4,6 +4,7 @@
 
 mod live_saves;
 mod read;
+mod revert;
 mod value;
 mod warnings;
 mod write;
@@ -15,7 +16,9 @@ use std::sync::Arc;
 
 use moondust_engine::{Param, Patch};
 
-use crate::{Error, FileKind, decode_text, read_limited, write_atomically};
+use crate::disk::stable_hash;
+use crate::text::decoded;
+use crate::{Error, FileKind, read_limited, write_atomically};
 use live_saves::LiveSaves;
 pub(crate) use xml::root_attribute;
 
@@ -50,15 +53,14 @@ struct Unplayable {
 type Attributes = Vec<(String, String)>;
 
 /// The parts of a file that mean nothing to us.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct UnknownParts {
     /// Comments and processing instructions outside the root, as XML.
     preamble: Vec<String>,
     root_attributes: Attributes,
     /// What a known `PARAM` has besides its id and value.
     param_extras: BTreeMap<Param, ParamExtras>,
-    /// Children of the root, as XML.
-    children: Vec<String>,
+    children: Vec<UnknownChild>,
     unknown_ids: Vec<String>,
     /// Children other than `PARAM` that are not empty.
     unknown_elements: Vec<String>,
@@ -66,7 +68,34 @@ struct UnknownParts {
     repeated: Vec<Param>,
 }
 
-#[derive(Debug, Default, PartialEq)]
+/// A child of the root.
+#[derive(Clone, Debug, PartialEq)]
+enum UnknownChild {
+    Xml(Arc<str>),
+    /// One that was too large to hold for nothing. The hash still shows when it changes.
+    LeftOut {
+        hash: u64,
+    },
+}
+
+impl UnknownChild {
+    fn new(xml: &str, samples: Samples) -> UnknownChild {
+        /// Far more than any element but one with samples in it.
+        const MOST_HELD_BYTES: usize = 16 << 10;
+        if samples == Samples::LeaveOut && xml.len() > MOST_HELD_BYTES {
+            return UnknownChild::LeftOut { hash: stable_hash(xml.as_bytes()) };
+        }
+        UnknownChild::Xml(xml.into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Samples {
+    Keep,
+    LeaveOut,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 struct ParamExtras {
     attributes: Attributes,
     inner_xml: String,
@@ -81,11 +110,34 @@ impl Preset {
         Preset::parse(&read_limited(path, PRESET_FILES.max_bytes)?, &path.display().to_string())
     }
 
+    /// For those that play or list a preset, and have no use for megabytes of Space Dust V2 samples.
+    /// Such a preset cannot be saved.
+    pub fn read_without_samples(path: &Path) -> Result<Preset, Error> {
+        let bytes = read_limited(path, PRESET_FILES.max_bytes)?;
+        Preset::parse_with(&bytes, &path.display().to_string(), Samples::LeaveOut)
+    }
+
     /// Reads a file's content. `file` names it in errors.
     pub fn parse(bytes: &[u8], file: &str) -> Result<Preset, Error> {
-        PRESET_FILES.check_size(bytes, file)?;
-        let text = decode_text(bytes);
-        read::preset(&text).map_err(|error| error.in_file(file, &text))
+        Preset::parse_with(bytes, file, Samples::Keep)
+    }
+
+    /// This preset as [`read_without_samples`](Self::read_without_samples) would give it.
+    pub fn without_samples(&self) -> Preset {
+        let mut light = self.clone();
+        for child in &mut Arc::make_mut(&mut light.unknown).children {
+            if let UnknownChild::Xml(xml) = child {
+                *child = UnknownChild::new(xml, Samples::LeaveOut);
+            }
+        }
+        light
+    }
+
+    /// Takes all that makes the sound of `other`, with its samples and whatever else Moondust cannot play.
+    /// The tags and the description stay.
+    pub fn take_sound_of(&mut self, other: &Preset) {
+        let Preset { tags, description, recorded_name, live_saves, .. } = std::mem::take(self);
+        *self = Preset { tags, description, recorded_name, live_saves, ..other.clone() };
     }
 
     /// The content of a file for this preset under `name`, with a value for each of Space Dust's parameters.
@@ -96,7 +148,7 @@ impl Preset {
     /// Writes a file atomically, over any that is there and without history. The file's name is the preset's.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        write_atomically(path, self.without_live_saves().to_xml(&name).as_bytes())
+        write_atomically(path, &self.without_live_saves().file_content(&name)?)
     }
 
     /// The name written inside the file. In a `current.sdpreset` it tells which preset is loaded.
@@ -131,6 +183,20 @@ impl Preset {
         let ends_tag = |letter: char| letter.is_control() || ",;\u{fffe}\u{ffff}".contains(letter);
         let tags = text.split(ends_tag).map(|tag| tag.trim().to_lowercase());
         tags.filter(|tag| !tag.is_empty() && seen.insert(tag.clone())).collect()
+    }
+
+    /// Like `to_xml`, but refuses to lose samples.
+    pub(crate) fn file_content(&self, name: &str) -> Result<Vec<u8>, Error> {
+        if self.unknown.children.iter().any(|child| matches!(child, UnknownChild::LeftOut { .. })) {
+            return Err(Error::SamplesLeftOut { name: name.to_owned() });
+        }
+        Ok(self.to_xml(name).into())
+    }
+
+    fn parse_with(bytes: &[u8], file: &str, samples: Samples) -> Result<Preset, Error> {
+        PRESET_FILES.check_size(bytes, file)?;
+        let text = decoded(bytes);
+        read::preset(&text, samples).map_err(|error| error.in_file(file, &text))
     }
 
     fn unplayable(&self, param: Param) -> Option<&Unplayable> {

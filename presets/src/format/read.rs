@@ -8,15 +8,19 @@ use super::live_saves::LiveSaves;
 use super::value::{self, ParsedValue};
 use super::xml::{Cursor, Node, Tag, XmlError};
 use super::{
-    DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, ParamExtras, Preset, ROOT, TAGS_ATTRIBUTE,
-    UnknownParts, Unplayable,
+    DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, ParamExtras, Preset, ROOT, Samples, TAGS_ATTRIBUTE,
+    UnknownChild, UnknownParts, Unplayable,
 };
 use crate::names::shortened;
 
-pub(super) fn preset(text: &str) -> Result<Preset, XmlError> {
+pub(super) fn preset(text: &str, samples: Samples) -> Result<Preset, XmlError> {
     let mut cursor = Cursor::new(text);
-    let mut reader =
-        PresetReader { preset: Preset::default(), unknown: UnknownParts::default(), seen: [false; Param::COUNT] };
+    let mut reader = PresetReader {
+        preset: Preset::default(),
+        unknown: UnknownParts::default(),
+        seen: [false; Param::COUNT],
+        samples,
+    };
     let mut has_root = false;
     loop {
         let problem = match cursor.next()? {
@@ -46,6 +50,7 @@ struct PresetReader {
     preset: Preset,
     unknown: UnknownParts,
     seen: [bool; Param::COUNT],
+    samples: Samples,
 }
 
 impl PresetReader {
@@ -64,7 +69,9 @@ impl PresetReader {
                 Node::Tag(child) => self.read_child(child, cursor)?,
                 // Such as a no-break space from a web page.
                 Node::Text if cursor.source().trim().is_empty() => {}
-                Node::Remark | Node::Text => self.unknown.children.push(cursor.source().trim().to_owned()),
+                Node::Remark | Node::Text => {
+                    self.unknown.children.push(UnknownChild::new(cursor.source().trim(), self.samples))
+                }
                 Node::EndTag => return Ok(()),
                 Node::EndOfFile => return Err(cursor.cut_short(ROOT)),
             }
@@ -87,7 +94,7 @@ impl PresetReader {
         } else if !child.attributes.is_empty() || !inner_xml.is_empty() {
             self.unknown.unknown_elements.push(child.name);
         }
-        self.unknown.children.push(cursor.source().to_owned());
+        self.unknown.children.push(UnknownChild::new(cursor.source(), self.samples));
         Ok(())
     }
 

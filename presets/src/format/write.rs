@@ -2,7 +2,9 @@
 
 use moondust_engine::Param;
 
-use super::{Attributes, DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, Preset, ROOT, TAGS_ATTRIBUTE};
+use super::{
+    Attributes, DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, Preset, ROOT, TAGS_ATTRIBUTE, UnknownChild,
+};
 
 pub(super) fn xml(preset: &Preset, name: &str) -> String {
     let unknown = &preset.unknown;
@@ -25,7 +27,11 @@ pub(super) fn xml(preset: &Preset, name: &str) -> String {
     for param in params {
         push_param(&mut xml, preset, param);
     }
-    xml.extend(unknown.children.iter().flat_map(|child| ["  ", child.as_str(), "\n"]));
+    for child in &unknown.children {
+        if let UnknownChild::Xml(child) = child {
+            xml.extend(["  ", child, "\n"]);
+        }
+    }
     xml.extend(["</", ROOT, ">\n"]);
     xml
 }

@@ -46,11 +46,13 @@ pub(super) struct Cursor<'a> {
     reader: Reader<&'a [u8]>,
     node_start: usize,
     nodes_read: usize,
+    /// Attributes are then checked but not copied, as they may be megabytes of samples.
+    is_skipping: bool,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(text: &'a str) -> Cursor<'a> {
-        Cursor { text, reader: Reader::from_str(text), node_start: 0, nodes_read: 0 }
+        Cursor { text, reader: Reader::from_str(text), node_start: 0, nodes_read: 0, is_skipping: false }
     }
 
     /// The next node, skipping white space and declarations.
@@ -83,6 +85,7 @@ impl<'a> Cursor<'a> {
         let (element_start, inner_start) = (self.node_start, self.position());
         let mut inner_end = inner_start;
         let mut depth = usize::from(tag.is_open);
+        self.is_skipping = true;
         while depth > 0 {
             match self.next()? {
                 Node::Tag(inner) => depth += usize::from(inner.is_open),
@@ -95,7 +98,7 @@ impl<'a> Cursor<'a> {
             }
             inner_end = self.node_start;
         }
-        self.node_start = element_start;
+        (self.node_start, self.is_skipping) = (element_start, false);
         Ok(self.text.get(inner_start..inner_end).unwrap_or_default())
     }
 
@@ -125,11 +128,14 @@ impl<'a> Cursor<'a> {
 
     fn tag(&self, start: &BytesStart, is_open: bool) -> Result<Tag, XmlError> {
         let mut attributes = Attributes::new();
-        for attribute in start.attributes() {
-            if attributes.len() == MAX_ATTRIBUTES {
+        for (count, attribute) in start.attributes().enumerate() {
+            if count == MAX_ATTRIBUTES {
                 return Err(self.error(format!("an element has more than the limit of {MAX_ATTRIBUTES} attributes")));
             }
             let attribute = attribute.map_err(|cause| self.broken(&cause))?;
+            if self.is_skipping {
+                continue;
+            }
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(value) => value.into_owned(),
                 // Someone typed a bare & into a name.

@@ -1,13 +1,18 @@
 //! Changes to a file's content, under the folder's lock.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::versions::{RecordHeader, VersionStore};
-use super::{EditNote, History, StoredFile, Version, VersionId, VersionedFolder};
+use super::record::RecordHeader;
+use super::versions::VersionStore;
+use super::{EditNote, History, StoredFile, VersionId, VersionedFolder};
 use crate::disk::{Lock, create_folder, stable_hash};
+use crate::names::split_subfolder;
 use crate::{Error, write_atomically};
 
 /// The sole right to change a folder. Find and read a file after taking it, and no other writer's edit can be lost.
@@ -16,23 +21,16 @@ pub struct LockedFolder<'a> {
     pub(super) folder: &'a VersionedFolder,
     /// Where this folder's history and trash are kept.
     pub(super) records: PathBuf,
-    _lock: Lock,
+    /// By the name of the records that each guards: this folder's, and those of the subfolders used so far.
+    locks: Mutex<HashMap<String, Lock>>,
 }
 
 impl<'a> LockedFolder<'a> {
     pub(super) fn take(folder: &'a VersionedFolder) -> Result<LockedFolder<'a>, Error> {
-        folder.check_folder()?;
-        let data = folder.folders.data();
-        let real = |folder: &Path| {
-            create_folder(folder)?;
-            fs::canonicalize(folder).map_err(Error::io("open", folder))
-        };
-        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
-        let path = real(&folder.path)?;
-        let identity = path.strip_prefix(real(data)?).unwrap_or(&path).to_string_lossy();
-        let records = data.join("History").join(record_name(folder.kind.extension, &identity));
-        create_folder(&records)?;
-        let locked = LockedFolder { folder, _lock: Lock::take(&records.join("lock"))?, records };
+        folder.check()?;
+        create_folder(&folder.path)?;
+        let mut locked = LockedFolder { folder, records: PathBuf::new(), locks: Mutex::default() };
+        locked.records = locked.all_records().join(locked.lock_records("")?);
         locked.finish_pending_move()?;
         Ok(locked)
     }
@@ -40,11 +38,11 @@ impl<'a> LockedFolder<'a> {
     /// Replaces a file's content, and keeps the old as a version. The same content again changes nothing.
     pub fn replace(&self, file: &StoredFile, content: &[u8], note: &EditNote) -> Result<(), Error> {
         self.folder.kind.check_size(content, &file.name)?;
-        let (current, mut versions) = self.open(file)?;
+        let (current, mut versions) = self.open_to_change(file)?;
         if current == content {
             return Ok(());
         }
-        versions.record_edit(&RecordHeader::new(&file.name, note), &current)?;
+        versions.record_edit(RecordHeader::new(&file.name, note), &current, content)?;
         commit(file, content, &mut versions)
     }
 
@@ -54,59 +52,61 @@ impl<'a> LockedFolder<'a> {
 
     /// What the file held in an earlier version.
     pub fn version(&self, file: &StoredFile, id: VersionId) -> Result<Vec<u8>, Error> {
-        self.open(file)?.1.content(id)?.ok_or_else(|| no_version(file, format!("version {id} in its history")))
+        let (_, versions) = self.open(file)?;
+        let record = versions.record(id)?.ok_or_else(|| no_version(file, format!("version {id} in its history")))?;
+        versions.bytes(&record.before)
     }
 
-    /// Goes back one version, and after the last to the original. `adapt` may alter the old content on its way back.
-    pub fn undo(
-        &self,
-        file: &StoredFile,
-        author: &str,
-        adapt: impl Fn(Vec<u8>) -> Result<Vec<u8>, Error>,
-    ) -> Result<Version, Error> {
-        let (current, mut versions) = self.open(file)?;
-        let history = versions.history()?;
-        for version in history.original.into_iter().chain(history.versions).rev() {
-            let Some(content) = versions.content(version.id)? else { continue };
-            let content = adapt(content)?;
-            if content != current {
-                let mut header = RecordHeader::new(&file.name, &EditNote::new(&version.note.text, author));
-                (header.returned_to, header.left) = (version.id.number(), Some(stable_hash(&content)));
-                versions.record_undo(&header, &current)?;
-                return commit(file, &content, &mut versions).map(|()| version);
-            }
-            if let VersionId::Number(number) = version.id {
-                versions.forget(number)?;
-            }
-        }
-        Err(no_version(file, "earlier version to go back to".into()))
-    }
-
-    /// Takes back the last undo, unless the file has changed since.
-    pub fn redo(&self, file: &StoredFile, author: &str) -> Result<Version, Error> {
-        let (current, mut versions) = self.open(file)?;
-        let undone = versions.last_undone(stable_hash(&current))?;
-        let (version, content) = undone.ok_or_else(|| no_version(file, "undone edit to redo".into()))?;
-        let mut header = RecordHeader::new(&file.name, &EditNote::new(&version.note.text, author));
-        header.returned_to = version.id.number();
-        versions.record_edit(&header, &current)?;
-        commit(file, &content, &mut versions).map(|()| version)
-    }
-
-    /// The folder of a file's versions, relative to `records`.
-    pub(super) fn versions_folder(name: &str) -> String {
-        let name: String = name.nfc().collect();
-        record_name(&name, &name)
+    /// Locks the subfolder that a file called `name` is in, and gives the folder of its versions, relative to `records`.
+    ///
+    /// History belongs to the folder that holds a file, so it is the same whether the file is reached by its path or
+    /// through a folder above.
+    pub(crate) fn versions_folder(&self, name: &str) -> Result<PathBuf, Error> {
+        let (subfolder, short_name) = split_subfolder(name);
+        let short_name: String = short_name.nfc().collect();
+        let versions = record_name(&short_name, &short_name);
+        Ok(if subfolder.is_empty() {
+            versions.into()
+        } else {
+            ["..", &self.lock_records(subfolder)?, &versions].iter().collect()
+        })
     }
 
     pub(super) fn open(&self, file: &StoredFile) -> Result<(Vec<u8>, VersionStore), Error> {
+        let folder = self.records.join(self.versions_folder(&file.name)?);
         let current = self.folder.read(file)?;
-        let versions = VersionStore::settled(self.records.join(Self::versions_folder(&file.name)), &current)?;
+        let versions = VersionStore::settled(folder, &current)?;
         Ok((current, versions))
+    }
+
+    pub(super) fn open_to_change(&self, file: &StoredFile) -> Result<(Vec<u8>, VersionStore), Error> {
+        let (current, versions) = self.open(file)?;
+        versions.upgrade(&file.path, &current)?;
+        Ok((current, versions))
+    }
+
+    fn all_records(&self) -> PathBuf {
+        self.folder.folders.data().join("History")
+    }
+
+    /// Gives the name of a subfolder's records, which stay locked as long as this folder.
+    fn lock_records(&self, subfolder: &str) -> Result<String, Error> {
+        let real = |folder: &Path| fs::canonicalize(folder).map_err(Error::io("open", folder));
+        create_folder(self.folder.folders.data())?;
+        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
+        let path = real(&self.folder.subfolder_path(subfolder))?;
+        let identity = path.strip_prefix(real(self.folder.folders.data())?).unwrap_or(&path).to_string_lossy();
+        let name = record_name(self.folder.kind.extension, &identity);
+        if let Entry::Vacant(unlocked) = self.locks.lock().unwrap_or_else(PoisonError::into_inner).entry(name.clone()) {
+            let records = self.all_records().join(&name);
+            create_folder(&records)?;
+            unlocked.insert(Lock::take(&records.join("lock"))?);
+        }
+        Ok(name)
     }
 }
 
-fn commit(file: &StoredFile, content: &[u8], versions: &mut VersionStore) -> Result<(), Error> {
+pub(super) fn commit(file: &StoredFile, content: &[u8], versions: &mut VersionStore) -> Result<(), Error> {
     write_atomically(&file.path, content)?;
     // The change is made. If tidying fails, the next use of these records does it.
     if let Err(error) = versions.settle(content) {
@@ -115,7 +115,7 @@ fn commit(file: &StoredFile, content: &[u8], versions: &mut VersionStore) -> Res
     Ok(())
 }
 
-fn no_version(file: &StoredFile, wanted: String) -> Error {
+pub(super) fn no_version(file: &StoredFile, wanted: String) -> Error {
     Error::NoVersion { name: file.name.clone(), wanted }
 }
 

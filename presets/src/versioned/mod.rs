@@ -3,19 +3,23 @@
 //! Each change to the user's folder is one atomic step. The records around it are written first, in a way that
 //! shows afterwards whether the step happened, so a process may be killed at any moment.
 
+mod content;
+mod history;
+mod listing;
 mod locked;
 mod moves;
+mod record;
+mod undo;
 mod versions;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::disk::folder_entries;
-use crate::names::{folded, not_found, strip_extension};
+use crate::names::{split_subfolder, strip_extension};
 use crate::{Error, Folders, read_limited};
+pub use history::{EditNote, History, Version, VersionId};
 pub use locked::LockedFolder;
 pub use moves::Deleted;
-pub use versions::{EditNote, History, Version, VersionId};
+pub(crate) use undo::UndoContents;
 
 /// What a folder holds.
 #[derive(Clone, Copy, Debug)]
@@ -43,9 +47,15 @@ impl FileKind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredFile {
-    /// The file's name without its extension.
+    /// The file's name without its extension, after any subfolders: `Pack/Bass`.
     pub name: String,
     pub path: PathBuf,
+}
+
+impl StoredFile {
+    pub(crate) fn short_name(&self) -> &str {
+        split_subfolder(&self.name).1
+    }
 }
 
 /// Reading needs no lock, as files are only ever replaced whole. Changes go through [`VersionedFolder::lock`].
@@ -54,32 +64,29 @@ pub struct VersionedFolder {
     folders: Folders,
     path: PathBuf,
     kind: FileKind,
+    includes_subfolders: bool,
+    /// Why `path` is only a guess, and must not be used.
+    unknown_because: Option<String>,
 }
 
 impl VersionedFolder {
     /// Touches nothing on disk.
     pub fn new(folders: &Folders, folder: impl Into<PathBuf>, kind: FileKind) -> VersionedFolder {
-        VersionedFolder { folders: folders.clone(), path: folder.into(), kind }
+        let (folders, path) = (folders.clone(), folder.into());
+        VersionedFolder { folders, path, kind, includes_subfolders: false, unknown_because: None }
+    }
+
+    pub(crate) fn with_subfolders(self) -> VersionedFolder {
+        VersionedFolder { includes_subfolders: true, ..self }
+    }
+
+    /// Makes every use fail with this cause.
+    pub(crate) fn unknown_because(self, cause: &Error) -> VersionedFolder {
+        VersionedFolder { unknown_because: Some(cause.to_string()), ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Every file, by name. None is opened, so a damaged one is listed too.
-    pub fn files(&self) -> Result<Vec<StoredFile>, Error> {
-        let mut files = self.unsorted_files()?;
-        files.sort_by_cached_key(|file| (folded(&file.name), file.name.clone()));
-        Ok(files)
-    }
-
-    /// The file with this name, whatever its case, its accents' encoding or its ending, unless that is ambiguous.
-    pub fn find(&self, name: &str) -> Result<StoredFile, Error> {
-        let files = self.unsorted_files()?;
-        match self.pick(&files, name)? {
-            Some(file) => Ok(file.clone()),
-            None => Err(not_found(self.kind.noun, self.kind.stem(name), files.iter().map(|file| file.name.as_str()))),
-        }
     }
 
     pub fn read(&self, file: &StoredFile) -> Result<Vec<u8>, Error> {
@@ -95,36 +102,16 @@ impl VersionedFolder {
         &self.folders
     }
 
-    pub(crate) fn unsorted_files(&self) -> Result<Vec<StoredFile>, Error> {
-        self.check_folder()?;
-        let file = |(file_name, entry): (String, fs::DirEntry)| {
-            // macOS leaves a "._" twin beside each file on drives that it did not format.
-            let name =
-                strip_extension(&file_name, self.kind.extension).filter(|n| !n.is_empty() && !n.starts_with("._"))?;
-            let (file_type, path) = (entry.file_type().ok()?, entry.path());
-            (file_type.is_file() || path.is_file()).then(|| StoredFile { name: name.to_owned(), path })
-        };
-        Ok(folder_entries(&self.path)?.into_iter().filter_map(file).collect())
+    pub(crate) fn check_known(&self) -> Result<(), Error> {
+        self.unknown_because.clone().map_or(Ok(()), |cause| Err(Error::FolderUnknown { cause }))
     }
 
-    pub(crate) fn pick<'a>(&self, files: &'a [StoredFile], name: &str) -> Result<Option<&'a StoredFile>, Error> {
-        let stem = self.kind.stem(name);
-        let wanted = folded(stem);
-        let file_name = |file: &StoredFile| file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let alike: Vec<&StoredFile> = files.iter().filter(|f| f.name == name || folded(&f.name) == wanted).collect();
-        let exact_rules: [&dyn Fn(&StoredFile) -> bool; 4] =
-            [&|file| file.name == name, &|file| file_name(file) == name, &|file| file.name == stem.trim(), &|_| true];
-        for rule in exact_rules {
-            if let [only] = alike.iter().filter(|file| rule(file)).collect::<Vec<_>>()[..] {
-                return Ok(Some(only));
-            }
-        }
-        let mut matches: Vec<String> = alike.into_iter().map(file_name).collect();
-        matches.sort();
-        if matches.is_empty() { Ok(None) } else { Err(Error::Ambiguous { name: name.to_owned(), matches }) }
+    fn subfolder_path(&self, subfolder: &str) -> PathBuf {
+        subfolder.split('/').filter(|part| !part.is_empty()).fold(self.path.clone(), |path, part| path.join(part))
     }
 
-    fn check_folder(&self) -> Result<(), Error> {
+    fn check(&self) -> Result<(), Error> {
+        self.check_known()?;
         // A link whose target has gone is not ours to create, wherever it lies.
         if self.path.exists() || (self.folders.owns(&self.path) && !self.path.is_symlink()) {
             return Ok(());

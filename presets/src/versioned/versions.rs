@@ -1,177 +1,22 @@
-//! The earlier versions of one file.
+//! The earlier versions of one file, each in a record of its own.
 //!
-//! Each is a record of its own: a line of JSON, then the file's bytes. A record is written before the change that
-//! it belongs to, so if the newest record equals the file, that change never happened and the record is dropped.
+//! A record is written before the change that it belongs to. So if the file still holds what the newest record says it
+//! held before, that change never happened, and the record is dropped.
 
-use std::fmt;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use crate::disk::{create_folder, folder_entries, now_ms, remove_file};
+use super::content::{Content, has_samples, remove_samples_except};
+use super::record::{ChangeRecord, RecordHeader, if_intact};
+use super::{History, Version, VersionId};
+use crate::Error;
+use crate::disk::{create_folder, folder_entries, remove_file};
 use crate::error::optional;
-use crate::{Error, write_atomically};
 
-const FORMAT: u32 = 1;
 const KEPT_VERSIONS: usize = 30;
-const MAX_NOTE_CHARS: usize = 500;
-const MAX_HEADER_BYTES: u64 = 16 << 10;
-/// The last second that RFC 3339 can write.
-const LAST_SECOND: u64 = 253_402_300_799;
-
-/// Why a change was made, and by whom. Either may be empty.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct EditNote {
-    pub text: String,
-    pub author: String,
-}
-
-impl EditNote {
-    pub fn new(text: impl Into<String>, author: impl Into<String>) -> EditNote {
-        EditNote { text: text.into(), author: author.into() }
-    }
-}
-
-/// Names a version in a [`History`]. As text it is `original` or the number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum VersionId {
-    Original,
-    Number(u64),
-}
-
-impl VersionId {
-    pub(super) fn number(self) -> Option<u64> {
-        if let VersionId::Number(number) = self { Some(number) } else { None }
-    }
-}
-
-impl fmt::Display for VersionId {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            VersionId::Original => formatter.pad("original"),
-            VersionId::Number(number) => number.fmt(formatter),
-        }
-    }
-}
-
-impl FromStr for VersionId {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<VersionId, String> {
-        if text.trim().eq_ignore_ascii_case("original") {
-            return Ok(VersionId::Original);
-        }
-        let number = text.trim().parse().map(VersionId::Number);
-        number.map_err(|_| format!("{text:?} is not a version; give its number from the history, or \"original\""))
-    }
-}
-
-/// A file as it was before a change.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Version {
-    pub id: VersionId,
-    /// When it was replaced, in UTC, such as `2026-03-01T18:04:05Z`.
-    pub time: String,
-    /// The note of the change that replaced it.
-    pub note: EditNote,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct History {
-    /// From before Moondust's first edit. It is never dropped.
-    pub original: Option<Version>,
-    /// The last 30, oldest first. Undo goes back through these.
-    pub versions: Vec<Version>,
-    /// The last 30 that undo took away, oldest first. They can still be restored.
-    pub undone: Vec<Version>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct RecordHeader {
-    format: u32,
-    pub(super) name: String,
-    pub(super) time_ms: u64,
-    note: String,
-    author: String,
-    /// In the record of an undo or a redo: the version that it went back to, and so used up.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) returned_to: Option<u64>,
-    /// In the record of an undo: a hash of what it left in the file. It can be redone while the file holds that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) left: Option<u64>,
-}
-
-impl RecordHeader {
-    pub(super) fn new(name: &str, note: &EditNote) -> RecordHeader {
-        let cut = |text: &str| text.chars().take(MAX_NOTE_CHARS).collect();
-        let (note, author) = (cut(&note.text), cut(&note.author));
-        RecordHeader {
-            format: FORMAT,
-            name: name.to_owned(),
-            time_ms: now_ms(),
-            note,
-            author,
-            returned_to: None,
-            left: None,
-        }
-    }
-
-    pub(super) fn time(&self) -> String {
-        let seconds = Duration::from_secs((self.time_ms / 1000).min(LAST_SECOND));
-        humantime::format_rfc3339_seconds(UNIX_EPOCH + seconds).to_string()
-    }
-
-    fn version(&self, id: VersionId) -> Version {
-        Version { id, time: self.time(), note: EditNote::new(&self.note, &self.author) }
-    }
-}
-
-/// An open record whose header has been read.
-pub(super) struct RecordFile {
-    pub(super) header: RecordHeader,
-    path: PathBuf,
-    rest: BufReader<File>,
-}
-
-impl RecordFile {
-    pub(super) fn open(path: PathBuf) -> Result<RecordFile, Error> {
-        let mut rest = BufReader::new(File::open(&path).map_err(Error::io("read", &path))?);
-        let mut line = Vec::new();
-        rest.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).map_err(Error::io("read", &path))?;
-        let json: serde_json::Value = serde_json::from_slice(&line).map_err(|cause| Error::json(&path, &cause))?;
-        if json["format"].as_u64() > Some(FORMAT.into()) {
-            return Err(Error::Newer { path });
-        }
-        let header = serde_json::from_value(json).map_err(|cause| Error::json(&path, &cause))?;
-        Ok(RecordFile { header, path, rest })
-    }
-
-    /// `None` for a record that is missing or damaged, so that one cannot block the rest.
-    fn open_if_intact(path: PathBuf) -> Result<Option<RecordFile>, Error> {
-        match RecordFile::open(path) {
-            Err(Error::Malformed { .. }) => Ok(None),
-            opened => optional(opened),
-        }
-    }
-
-    pub(super) fn content(mut self) -> Result<Vec<u8>, Error> {
-        let mut content = Vec::new();
-        self.rest.read_to_end(&mut content).map_err(Error::io("read", &self.path))?;
-        Ok(content)
-    }
-
-    pub(super) fn write(path: &Path, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
-        let line = serde_json::to_vec(header).map_err(|cause| Error::json(path, &cause))?;
-        write_atomically(path, &[&line, &b"\n"[..], content].concat())
-    }
-}
+/// A file is written within this time of its record.
+const WRITE_TIME: Duration = Duration::from_secs(5);
 
 /// A numbered record. Edits and undos share one series of numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -184,115 +29,201 @@ struct RecordId {
 pub(super) struct VersionStore {
     folder: PathBuf,
     /// Oldest first.
-    slots: Vec<RecordId>,
+    ids: Vec<RecordId>,
 }
 
 impl VersionStore {
     /// Opens the records of a file that now holds `current`, and makes them agree with it.
     pub(super) fn settled(folder: PathBuf, current: &[u8]) -> Result<VersionStore, Error> {
-        let slot = |file_name: &str| {
+        let id = |file_name: &str| {
             let (number, extension) = file_name.split_once('.')?;
             let number = number.parse::<u32>().ok()?.into();
             ["version", "undone"].contains(&extension).then_some(RecordId { number, is_undone: extension == "undone" })
         };
-        let mut slots: Vec<RecordId> = folder_entries(&folder)?.iter().filter_map(|(name, _)| slot(name)).collect();
-        slots.sort();
-        let mut versions = VersionStore { folder, slots };
+        let mut ids: Vec<RecordId> = folder_entries(&folder)?.iter().filter_map(|(name, _)| id(name)).collect();
+        ids.sort();
+        let mut versions = VersionStore { folder, ids };
         versions.settle(current)?;
         Ok(versions)
     }
 
+    /// Finishes or forgets the last change, and drops what is no longer kept.
     pub(super) fn settle(&mut self, current: &[u8]) -> Result<(), Error> {
-        let Some(&newest) = self.slots.last() else { return Ok(()) };
-        if let Some(record) = RecordFile::open_if_intact(self.path(newest))? {
+        if let Some(&newest) = self.ids.last()
+            && let Some(record) = self.read(newest)?
+        {
             let used_up = record.header.returned_to.map(|number| RecordId { number, is_undone: !newest.is_undone });
-            let is_unfinished = !newest.is_undone || used_up.is_some_and(|slot| self.slots.contains(&slot));
-            if is_unfinished {
-                self.remove(if record.content()? == current { Some(newest) } else { used_up })?;
+            let may_be_unfinished = !newest.is_undone || used_up.is_some_and(|id| self.ids.contains(&id));
+            if may_be_unfinished {
+                self.remove(if record.before.is(current) { Some(newest) } else { used_up })?;
             }
         }
         self.keep_original()?;
         for is_undone in [false, true] {
-            while self.of_kind(is_undone).count() > KEPT_VERSIONS {
-                let oldest = self.of_kind(is_undone).next();
-                self.remove(oldest)?;
+            let ids: Vec<RecordId> = self.of_kind(is_undone).collect();
+            for &oldest in &ids[..ids.len().saturating_sub(KEPT_VERSIONS)] {
+                if !is_undone {
+                    self.fold_into_original(oldest)?;
+                }
+                self.remove(Some(oldest))?;
             }
+        }
+        self.remove_unused_samples()
+    }
+
+    /// Rewrites records of format 1, which do not say what their edit wrote. Each edit is taken to have led to the
+    /// next, and the last to `current`, unless the `file` has been saved since.
+    pub(super) fn upgrade(&self, file: &Path, current: &[u8]) -> Result<(), Error> {
+        let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        let last_written = self.ids.last().and_then(|&newest| modified(&self.path(newest)));
+        let is_saved_since = last_written.is_some_and(|written| modified(file) > Some(written + WRITE_TIME));
+        let edits: Vec<RecordId> = self.of_kind(false).collect();
+        let has_dropped_edits = self.ids.last().is_some_and(|newest| newest.number > KEPT_VERSIONS as u64);
+        let paths = self.ids.iter().map(|&id| (self.path(id), (!id.is_undone).then_some(id.number)));
+        for (path, edit_number) in [(self.original_path(), has_dropped_edits.then_some(0))].into_iter().chain(paths) {
+            if !if_intact(ChangeRecord::read_header(&path))?.is_some_and(|header| header.is_first_format()) {
+                continue;
+            }
+            let record = ChangeRecord::read(&path)?;
+            let after = match edit_number.map(|number| edits.iter().find(|next| next.number > number)) {
+                Some(Some(&next)) => self.read(next)?.map(|next| self.bytes(&next.before)).transpose()?,
+                Some(None) if !is_saved_since => Some(current.to_vec()),
+                _ => None,
+            };
+            self.write(&path, record.header, &self.bytes(&record.before)?, after.as_deref())?;
         }
         Ok(())
     }
 
-    /// Copies the first version only once its edit is known to have happened, so that a failed one leaves no trace.
-    fn keep_original(&self) -> Result<(), Error> {
-        let Some(first) = self.of_kind(false).next().filter(|_| !self.original_path().exists()) else { return Ok(()) };
-        let Some(record) = RecordFile::open_if_intact(self.path(first))? else { return Ok(()) };
-        RecordFile::write(&self.original_path(), &record.header.clone(), &record.content()?)
-    }
-
-    /// Keeps `content` before an edit replaces it.
-    pub(super) fn record_edit(&mut self, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
-        create_folder(&self.folder)?;
-        self.push(false, header, content)
+    /// Records an edit before it is made.
+    pub(super) fn record_edit(&mut self, header: RecordHeader, before: &[u8], after: &[u8]) -> Result<(), Error> {
+        self.push(false, header, before, Some(after))
     }
 
     /// Keeps `content` before an undo replaces it.
-    pub(super) fn record_undo(&mut self, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
-        self.push(true, header, content)
+    pub(super) fn record_undo(&mut self, header: RecordHeader, content: &[u8]) -> Result<(), Error> {
+        self.push(true, header, content, None)
     }
 
     /// The last undo that left the file with this hash, and the content that it took away.
     pub(super) fn last_undone(&self, hash: u64) -> Result<Option<(Version, Vec<u8>)>, Error> {
-        for &slot in self.slots.iter().rev().filter(|slot| slot.is_undone) {
-            if let Some(record) = RecordFile::open_if_intact(self.path(slot))?.filter(|it| it.header.left == Some(hash))
-            {
-                return Ok(Some((record.header.version(VersionId::Number(slot.number)), record.content()?)));
+        for &id in self.ids.iter().rev().filter(|id| id.is_undone) {
+            if let Some(record) = self.read(id)?.filter(|record| record.header.left == Some(hash)) {
+                return Ok(Some((record.header.version(VersionId::Number(id.number)), self.bytes(&record.before)?)));
             }
         }
         Ok(None)
     }
 
-    /// Drops a version that undo has nothing to do for.
-    pub(super) fn forget(&mut self, number: u64) -> Result<(), Error> {
-        self.remove(Some(RecordId { number, is_undone: false }))
+    /// Takes a step off what undo goes back through. The original stays, to be restored.
+    pub(super) fn forget(&mut self, id: VersionId) -> Result<(), Error> {
+        match id {
+            VersionId::Number(number) => self.remove(Some(RecordId { number, is_undone: false })),
+            VersionId::Original => self
+                .record(id)?
+                .map_or(Ok(()), |original| ChangeRecord { after: None, ..original }.write(&self.original_path())),
+        }
     }
 
     pub(super) fn history(&self) -> Result<History, Error> {
-        let version = |path, id| Ok(RecordFile::open_if_intact(path)?.map(|record| record.header.version(id)));
+        let version = |path: PathBuf, id| Ok(if_intact(ChangeRecord::read_header(&path))?.map(|it| it.version(id)));
         let versions = |is_undone| {
-            let slots = self.of_kind(is_undone);
-            slots.filter_map(|slot| version(self.path(slot), VersionId::Number(slot.number)).transpose()).collect()
+            let ids = self.of_kind(is_undone);
+            ids.filter_map(|id| version(self.path(id), VersionId::Number(id.number)).transpose()).collect()
         };
         let (edits, undone): (Result<_, Error>, Result<_, Error>) = (versions(false), versions(true));
         Ok(History { original: version(self.original_path(), VersionId::Original)?, versions: edits?, undone: undone? })
     }
 
-    pub(super) fn content(&self, id: VersionId) -> Result<Option<Vec<u8>>, Error> {
+    pub(super) fn record(&self, id: VersionId) -> Result<Option<ChangeRecord>, Error> {
         let path = match id {
             VersionId::Original => Some(self.original_path()),
-            VersionId::Number(number) => self.slots.iter().find(|s| s.number == number).map(|&slot| self.path(slot)),
+            VersionId::Number(number) => self.ids.iter().find(|id| id.number == number).map(|&id| self.path(id)),
         };
-        let Some(path) = path else { return Ok(None) };
-        optional(RecordFile::open(path))?.map(RecordFile::content).transpose()
+        path.map_or(Ok(None), |path| if_intact(ChangeRecord::read(&path)))
     }
 
-    fn push(&mut self, is_undone: bool, header: &RecordHeader, content: &[u8]) -> Result<(), Error> {
-        let slot = RecordId { number: self.slots.last().map_or(1, |newest| newest.number + 1), is_undone };
-        RecordFile::write(&self.path(slot), header, content)?;
-        self.slots.push(slot);
+    pub(super) fn bytes(&self, content: &Content) -> Result<Vec<u8>, Error> {
+        content.bytes(&self.folder)
+    }
+
+    /// Writes a record at a `path` in this store's folder.
+    pub(super) fn write(
+        &self,
+        path: &Path,
+        header: RecordHeader,
+        before: &[u8],
+        after: Option<&[u8]>,
+    ) -> Result<(), Error> {
+        create_folder(&self.folder)?;
+        let store = |bytes| Content::store(&self.folder, bytes);
+        ChangeRecord { header, before: store(before)?, after: after.map(store).transpose()? }.write(path)
+    }
+
+    /// Copies the first version only once its edit is known to have happened, so that a failed one leaves no trace.
+    fn keep_original(&self) -> Result<(), Error> {
+        let Some(first) = self.of_kind(false).next().filter(|_| !self.original_path().exists()) else { return Ok(()) };
+        let Some(record) = self.read(first)? else { return Ok(()) };
+        self.write(&self.original_path(), record.header, &self.bytes(&record.before)?, None)
+    }
+
+    /// The edits that are too old to keep become one step from the original, for as long as each follows straight on
+    /// from the last. What was changed by hand between two of them is thereby never part of that step.
+    fn fold_into_original(&self, oldest: RecordId) -> Result<(), Error> {
+        let (Some(edit), Some(original)) = (self.read(oldest)?, self.record(VersionId::Original)?) else {
+            return Ok(());
+        };
+        let follows_on = edit.before == original.before || Some(&edit.before) == original.after.as_ref();
+        if follows_on && edit.after.is_some() {
+            ChangeRecord { after: edit.after, ..original }.write(&self.original_path())?;
+        }
         Ok(())
     }
 
-    fn remove(&mut self, slot: Option<RecordId>) -> Result<(), Error> {
-        let Some(slot) = slot else { return Ok(()) };
-        self.slots.retain(|&other| other != slot);
-        optional(remove_file(&self.path(slot))).map(drop)
+    fn remove_unused_samples(&self) -> Result<(), Error> {
+        if !has_samples(&self.folder) {
+            return Ok(());
+        }
+        let mut in_use = HashSet::new();
+        for (name, entry) in folder_entries(&self.folder)? {
+            if (name.ends_with(".version") || name.ends_with(".undone"))
+                && let Some(record) = if_intact(ChangeRecord::read(&entry.path()))?
+            {
+                in_use.extend(record.after.into_iter().chain([record.before]).flat_map(Content::sample_names));
+            }
+        }
+        remove_samples_except(&self.folder, &in_use)
+    }
+
+    fn read(&self, id: RecordId) -> Result<Option<ChangeRecord>, Error> {
+        if_intact(ChangeRecord::read(&self.path(id)))
+    }
+
+    fn push(
+        &mut self,
+        is_undone: bool,
+        header: RecordHeader,
+        before: &[u8],
+        after: Option<&[u8]>,
+    ) -> Result<(), Error> {
+        let id = RecordId { number: self.ids.last().map_or(1, |newest| newest.number + 1), is_undone };
+        self.write(&self.path(id), header, before, after)?;
+        self.ids.push(id);
+        Ok(())
+    }
+
+    fn remove(&mut self, id: Option<RecordId>) -> Result<(), Error> {
+        let Some(id) = id else { return Ok(()) };
+        self.ids.retain(|&other| other != id);
+        optional(remove_file(&self.path(id))).map(drop)
     }
 
     fn of_kind(&self, is_undone: bool) -> impl Iterator<Item = RecordId> {
-        self.slots.iter().copied().filter(move |slot| slot.is_undone == is_undone)
+        self.ids.iter().copied().filter(move |id| id.is_undone == is_undone)
     }
 
-    fn path(&self, slot: RecordId) -> PathBuf {
-        self.folder.join(format!("{:06}.{}", slot.number, if slot.is_undone { "undone" } else { "version" }))
+    fn path(&self, id: RecordId) -> PathBuf {
+        self.folder.join(format!("{:06}.{}", id.number, if id.is_undone { "undone" } else { "version" }))
     }
 
     fn original_path(&self) -> PathBuf {

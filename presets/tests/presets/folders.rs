@@ -3,7 +3,7 @@ use std::path::Path;
 
 use moondust_presets::{Library, Origin, Preset, Settings};
 
-use crate::{Home, assert_refused};
+use crate::{Home, assert_refused, files_under, set_cutoff, with_cutoff};
 
 fn configure_space_dust(home: &Home, folder: &Path) {
     let data = &home.folders.space_dust_data()[0];
@@ -54,4 +54,26 @@ fn settings_keep_unknown_keys_and_never_overwrite_what_they_cannot_read() {
         assert_eq!(fs::read_to_string(&path).unwrap(), content);
         assert!(Library::open(&home.folders).list().problem.is_some());
     }
+}
+
+#[test]
+fn with_damaged_settings_no_folder_is_guessed() {
+    let (home, drive) = (Home::new(), tempfile::tempdir().unwrap());
+    let decoy = home.write("A.sdpreset", &with_cutoff(100.0));
+    home.folders.choose_presets(Some(drive.path())).unwrap();
+    for damage in ["{\"presetFolder\": \"x\",}", "{\"presetFolder\": 7}", "[]", "\0\0\0x", "{\"version\": 9}"] {
+        fs::write(home.path().join("settings.json"), damage).unwrap();
+        let library = Library::open(&home.folders);
+        assert_refused(library.check(), "settings.json");
+        assert_refused(library.create("B", &Preset::default()), "settings.json");
+        assert_refused(library.load("A"), "settings.json");
+        assert_refused(set_cutoff(&library, "A", 200.0), "settings.json");
+        assert_refused(library.deleted(), "settings.json");
+        let listing = library.list();
+        assert!(listing.problem.unwrap().to_string().contains("settings.json"));
+        assert!(listing.entries.iter().all(|entry| entry.origin == Origin::Factory));
+        assert_eq!(library.find("Halo Pad").unwrap().origin, Origin::Factory);
+    }
+    assert_eq!(files_under(&home.path().join("Presets")), [decoy.as_path()]);
+    assert_eq!(fs::read_to_string(decoy).unwrap(), with_cutoff(100.0));
 }

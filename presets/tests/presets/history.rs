@@ -1,9 +1,10 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use moondust_presets::{EditNote, FileKind, Preset, VersionId, VersionedFolder};
 
-use crate::{Home, assert_refused, set_cutoff, with_cutoff};
+use crate::{Home, assert_refused, files_under, retype, set_cutoff, with_cutoff};
 
 #[test]
 fn thirty_versions_are_kept_and_the_original_for_good() {
@@ -35,18 +36,6 @@ fn restoring_is_an_edit_that_can_be_undone() {
     home.library.undo("A", "test").unwrap();
     assert_eq!(home.cutoff("A"), 200.0);
     assert_refused(home.library.restore("A", VersionId::Number(99), "test"), "no version 99");
-}
-
-#[test]
-fn undo_does_not_lose_what_another_program_saved() {
-    let home = Home::new();
-    home.write("A.sdpreset", &with_cutoff(100.0));
-    set_cutoff(&home.library, "A", 200.0).unwrap();
-    home.write("A.sdpreset", &with_cutoff(777.0));
-    home.library.undo("A", "test").unwrap();
-    let undone = home.library.history("A").unwrap().1.undone;
-    home.library.restore("A", undone[0].id, "test").unwrap();
-    assert_eq!(home.cutoff("A"), 777.0);
 }
 
 #[test]
@@ -93,25 +82,53 @@ fn a_new_preset_does_not_inherit_the_history_of_one_removed_by_hand() {
     assert_refused(home.library.undo("A", "test"), "no earlier version");
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
-/// A home folder as release 0.1 left it. It must open in every later release, so never regenerate it.
-fn first_release_home() -> Home {
-    let (home, fixture) = (Home::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/home-0.1"));
+/// A home folder as an earlier Moondust left it. It must open in every later release, so never regenerate one.
+fn home_from(fixture: &str) -> Home {
+    let (home, fixture) = (Home::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture));
     for file in files_under(&fixture) {
         let copy = home.path().join(file.strip_prefix(&fixture).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file, copy).unwrap();
+        fs::write(copy, fs::read(file).unwrap()).unwrap();
     }
     home
 }
 
 #[test]
+fn an_edit_from_the_first_release_is_not_undone_over_a_later_save() {
+    let home = home_from("home-0.1");
+    let path = home.library.folder().join("Kept.sdpreset");
+    retype(&path, "Made by 0.1", "Typed later");
+    let later = SystemTime::now() + Duration::from_secs(60);
+    fs::File::options().write(true).open(&path).unwrap().set_modified(later).unwrap();
+    assert_refused(home.library.undo("Kept", "test"), "changed outside Moondust");
+    home.library.restore("Kept", VersionId::Number(1), "test").unwrap();
+    assert_eq!(home.cutoff("Kept"), 1000.0);
+}
+
+#[test]
+fn what_is_typed_after_an_upgrade_outlasts_the_undo_of_old_edits() {
+    let home = home_from("home-0.1");
+    set_cutoff(&home.library, "Kept", 50.0).unwrap();
+    retype(&home.library.folder().join("Kept.sdpreset"), "Made by 0.1", "Typed later");
+    home.library.undo("Kept", "test").unwrap();
+    let undone = home.library.undo("Kept", "test").unwrap().after;
+    assert_eq!((home.cutoff("Kept"), undone.description.as_str()), (1000.0, "Typed later"));
+}
+
+#[test]
+fn history_of_the_second_format_opens_with_its_samples_and_subfolders() {
+    let home = home_from("home-history-2");
+    assert_eq!(home.library.history("Pack/Sampled").unwrap().1.versions[0].note.text, "darker");
+    home.library.undo("Sampled", "test").unwrap();
+    home.library.undelete("Pack/Gone", None).unwrap();
+    assert_eq!((home.cutoff("Sampled"), home.cutoff("Gone")), (1000.0, 300.0));
+    let text = fs::read_to_string(home.library.folder().join("Pack/Sampled.sdpreset")).unwrap();
+    assert!(text.contains(&format!("\"{}\"", "ZkxhQw".repeat(700))));
+}
+
+#[test]
 fn the_first_releases_presets_history_trash_and_settings_still_open() {
-    let home = first_release_home();
+    let home = home_from("home-0.1");
     let (_, preset) = home.library.load("Kept").unwrap();
     assert_eq!((preset.tags.join("+"), preset.description.as_str()), ("pad+dark".into(), "Made by 0.1"));
     let (_, history) = home.library.history("Kept").unwrap();
@@ -125,10 +142,10 @@ fn the_first_releases_presets_history_trash_and_settings_still_open() {
 
 #[test]
 fn a_newer_history_is_refused_and_a_damaged_record_skipped() {
-    let home = first_release_home();
+    let home = home_from("home-0.1");
     let records = files_under(home.path());
     let newest = records.iter().find(|path| path.extension().is_some_and(|ending| ending == "undone")).unwrap();
-    fs::write(newest, "{\"format\":2}\n").unwrap();
+    fs::write(newest, "{\"format\":3}\n").unwrap();
     assert_refused(set_cutoff(&home.library, "Kept", 50.0), "newer Moondust");
     fs::write(newest, "\0\0\0").unwrap();
     set_cutoff(&home.library, "Kept", 50.0).unwrap();

@@ -7,6 +7,9 @@ mod format;
 mod history;
 mod library;
 mod processes;
+mod samples;
+mod subfolders;
+mod undo;
 mod watcher;
 
 use std::fs;
@@ -68,6 +71,18 @@ fn setting(param: Param, value: f32) -> impl FnOnce(&mut Preset) -> Result<(), E
 
 fn set_cutoff(library: &Library, name: &str, hz: f32) -> Result<Saved<()>, Error> {
     library.edit(name, &EditNote::new(format!("to {hz}"), "test"), setting(Param::FilterCutoff, hz))
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// Changes a file as a person with a text editor would.
+fn retype(path: &Path, old: &str, new: &str) {
+    let text = fs::read_to_string(path).unwrap();
+    assert!(text.contains(old), "{text}");
+    fs::write(path, text.replacen(old, new, 1)).unwrap();
 }
 
 #[track_caller]
