@@ -2,7 +2,9 @@
 
 use crate::dsp::{REFERENCE_RATE_HZ, svf};
 use crate::effects::{equalizer, tone};
-use crate::voices::filter::{Knobs, q_of};
+use crate::groups::FILTERS;
+use crate::menus::{FilterMode, LfoShape, Menu};
+use crate::voices::filter::q_of;
 use crate::voices::settings::filter_sustain;
 use crate::{Param, Patch};
 
@@ -12,9 +14,9 @@ fn decibels(gain: f32) -> f32 {
 
 /// The main filter at its stored cutoff, without the gain of its warm saturation.
 pub fn filter_gain_db(patch: &Patch, hz: f32) -> f32 {
-    let knobs = Knobs::of(0);
-    let rate_hz = REFERENCE_RATE_HZ * if knobs.is_oversampled(patch) { 4.0 } else { 1.0 };
-    decibels(svf::response(patch.choice(knobs.mode), patch[knobs.cutoff], q_of(patch[knobs.resonance]), hz, rate_hz))
+    let params = FILTERS[0];
+    let rate_hz = REFERENCE_RATE_HZ * if params.is_oversampled(patch) { 4.0 } else { 1.0 };
+    decibels(svf::response(patch.menu(params.mode), patch[params.cutoff], q_of(patch[params.resonance]), hz, rate_hz))
 }
 
 /// The five bands together, whether or not the EQ is on.
@@ -33,12 +35,15 @@ pub fn tone_gain_db(
 ) -> f32 {
     let gain =
         |mode, cutoff_hz, resonance| svf::response(mode, cutoff_hz, tone::q_of(resonance), hz, REFERENCE_RATE_HZ);
-    decibels(gain(2, high_pass_hz, high_pass_resonance) * gain(0, low_pass_hz, low_pass_resonance))
+    decibels(
+        gain(FilterMode::HighPass, high_pass_hz, high_pass_resonance)
+            * gain(FilterMode::LowPass, low_pass_hz, low_pass_resonance),
+    )
 }
 
 /// Between -1 and 1, at a phase in turns. Sample and hold takes a new value on each whole turn.
 pub fn lfo_shape(waveform: usize, phase: f32) -> f32 {
-    crate::lfo::value_at(waveform, phase)
+    crate::lfo::value_at(LfoShape::ALL[waveform.min(LfoShape::ALL.len() - 1)], phase)
 }
 
 /// The level at which the filter envelope settles, which follows from the cutoff.

@@ -8,10 +8,10 @@ use crate::dsp::prelude::*;
 use crate::dsp::processor::FlushDenormals;
 use crate::effects::output::Volume;
 use crate::effects::{Bus, Chain, Memory};
-use crate::modulation::{Modulation, Target};
+use crate::modulation::{SharedLfos, Swept};
 use crate::song_clock::SongClock;
 use crate::voices::Voices;
-use crate::{Event, InstructionSet, Transport};
+use crate::{Event, InstructionSet, Transport, Tuning};
 
 /// The sample rates that an engine runs at. Others are taken as the nearer end.
 pub const RATE_RANGE_HZ: RangeInclusive<f32> = 8_000.0..=384_000.0;
@@ -27,7 +27,7 @@ const REST_BATCH_FRAMES: u64 = 64 * CELL as u64;
 pub struct Engine {
     rate_hz: f32,
     controls: Box<Controls>,
-    modulation: Box<Modulation>,
+    modulation: Box<SharedLfos>,
     voices: Box<Voices>,
     chain: Box<Chain>,
     volume: Volume,
@@ -61,7 +61,7 @@ impl Engine {
         let mut engine = Engine {
             rate_hz,
             controls: Box::new(Controls::new(rate_hz, patch)),
-            modulation: Box::new(Modulation::new(rate_hz)),
+            modulation: Box::new(SharedLfos::new(rate_hz)),
             voices: Box::new(Voices::new(rate_hz)),
             chain: Box::new(Chain::new(rate_hz, memory)),
             volume: Volume::default(),
@@ -76,21 +76,22 @@ impl Engine {
         engine
     }
 
-    /// Makes it as new, clocks and random numbers included. Only "always MPE" and the instruction set are kept.
+    /// Makes it as new, clocks and random numbers included. Only "always MPE", the tuning and the instruction set are kept.
     pub fn reset(&mut self, patch: &Patch) {
-        let (rate_hz, always_mpe) = (self.rate_hz, self.voices.always_mpe());
+        let (rate_hz, always_mpe, tuning) = (self.rate_hz, self.voices.always_mpe(), self.voices.tuning);
         *self.controls = Controls::new(rate_hz, patch);
-        *self.modulation = Modulation::new(rate_hz);
+        *self.modulation = SharedLfos::new(rate_hz);
         *self.voices = Voices::new(rate_hz);
         *self.chain = Chain::new(rate_hz, self.chain.take_memory());
         (self.volume, self.declicks, self.song, self.frame, self.still_cells, self.resting_from) = Default::default();
         self.set_always_mpe(always_mpe);
+        self.set_tuning(&tuning);
         self.configure(true);
     }
 
     /// While anything sounds, the change starts within 32 frames and is spread over 15 ms. In silence it is instant.
     pub fn set_patch(&mut self, patch: &Patch) {
-        if *patch == self.controls.patch {
+        if patch == self.controls.stored() {
             return;
         }
         self.wake();
@@ -105,6 +106,11 @@ impl Engine {
     /// Plays MPE whatever the patch says, as presets nearly all say Legacy.
     pub fn set_always_mpe(&mut self, always_mpe: bool) {
         self.voices.set_always_mpe(always_mpe, &self.controls.patch, self.position());
+    }
+
+    /// Notes that start from now on take their pitch from it.
+    pub fn set_tuning(&mut self, tuning: &Tuning) {
+        self.voices.tuning = *tuning;
     }
 
     pub fn set_instruction_set(&mut self, set: InstructionSet) {
@@ -249,7 +255,7 @@ impl Engine {
             self.voices.render(self.set, span, &self.modulation, &mut bus.signal);
         }
         self.chain.run(&mut bus);
-        let tremolo = self.modulation.factor(Target::MasterVolume);
+        let tremolo = self.modulation.factor(Swept::MasterVolume);
         if !vectorized!(self.set, simd => self.volume.apply(simd, span, tremolo, &mut bus.signal)) {
             self.panic();
             bus.signal = [Frames::ZEROS; 2];

@@ -1,11 +1,13 @@
 //! One low-frequency oscillator, shared by all voices. Its clock runs whether or not it is heard.
 
+use crate::dsp::blend::Blend;
 use crate::dsp::phasor::Phasor;
 use crate::dsp::pole_at_rate;
 use crate::dsp::prelude::*;
+use crate::groups::LFOS;
+use crate::menus::LfoShape;
 use crate::params::timing::Clock;
 
-const SAMPLE_AND_HOLD: usize = 5;
 /// After its phase jumps to the song's, the LFO is eased over for a while.
 const EASING_S: f32 = 0.02;
 const EASING_TIME_CONSTANT_S: f32 = 0.003;
@@ -28,7 +30,7 @@ pub struct Lfo {
     index: usize,
     phasor: Phasor,
     held: HeldValues,
-    shape_weights: [Ramp; 6],
+    shape_weights: Blend<LfoShape, 6>,
     offset_turns: Ramp,
     /// The period, if it follows the song's position.
     locked_beats: Option<f64>,
@@ -63,13 +65,11 @@ impl Lfo {
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
         let (patch, clock) = (&controls.patch, Clock::Lfo(self.index));
         self.phasor.set_speed(1.0 / (clock.period_s(patch, controls.tempo_bpm) * f64::from(controls.rate_hz)));
-        self.retriggers = patch.is_on(Param::Lfo1Retrigger.of_lfo(self.index));
+        self.retriggers = patch.is_on(LFOS[self.index].retrigger);
         let is_locked = patch.is_on(clock.sync()) && !self.retriggers;
         self.locked_beats = is_locked.then(|| clock.beats(patch[clock.rate()], patch));
-        self.offset_turns.set(controls[Param::Lfo1Phase.of_lfo(self.index)] / 360.0, jump);
-        for (waveform, weight) in self.shape_weights.iter_mut().enumerate() {
-            weight.set(controls.weight(Param::Lfo1Waveform.of_lfo(self.index), waveform), jump);
-        }
+        self.offset_turns.set(controls[LFOS[self.index].phase] / 360.0, jump);
+        self.shape_weights.set(controls, LFOS[self.index].waveform, jump);
     }
 
     pub fn begin_cell(&mut self, song_beats: Option<f64>, rate_hz: f32) {
@@ -102,11 +102,8 @@ impl Lfo {
     #[inline(always)]
     pub fn render<S: Simd>(&mut self, simd: S, span: Span) -> Frames {
         let mut output = Frames::ZEROS;
-        for (waveform, weight) in self.shape_weights.iter().enumerate() {
-            if weight.is_zero() {
-                continue;
-            }
-            if waveform == SAMPLE_AND_HOLD {
+        for (waveform, weight) in self.shape_weights.heard() {
+            if waveform == LfoShape::SampleAndHold {
                 for frame in span.frames() {
                     output[frame] += weight[frame] * self.held.after(self.phasor.wraps_before(frame + 1)).value();
                 }
@@ -131,18 +128,20 @@ impl Lfo {
 /// One of the five regular waveforms, at a phase between -0.5 and 0.5 turns. The saws and the square have one edge
 /// softened.
 #[inline(always)]
-fn shape<S: Simd, V: Float<S>>(waveform: usize, turns: V) -> V {
+fn shape<S: Simd, V: Float<S>>(waveform: LfoShape, turns: V) -> V {
     const EDGE: f32 = 0.08;
     let phase = turns.simd_lt(0.0).select(turns + 1.0, turns);
     match waveform {
-        0 => math::sine(turns),
-        1 => (turns.abs().min(-turns.abs() + 0.5) * 4.0).copysign(turns),
-        2 => {
+        LfoShape::Sine => math::sine(turns),
+        LfoShape::Triangle => (turns.abs().min(-turns.abs() + 0.5) * 4.0).copysign(turns),
+        LfoShape::SawUp => {
             let fall = half_cosine((phase - (1.0 - EDGE)) / EDGE).mul_add(1.0 - EDGE, -EDGE);
             phase.simd_gt(1.0 - EDGE).select(fall, phase.mul_sub(2.0, 1.0))
         }
-        3 => phase.simd_lt(EDGE).select(half_cosine(phase / EDGE).mul_add(EDGE, 1.0 - EDGE), phase.mul_add(-2.0, 1.0)),
-        _ => ((phase - 0.5) / -0.03).clip(1.0),
+        LfoShape::SawDown => {
+            phase.simd_lt(EDGE).select(half_cosine(phase / EDGE).mul_add(EDGE, 1.0 - EDGE), phase.mul_add(-2.0, 1.0))
+        }
+        LfoShape::Square | LfoShape::SampleAndHold => ((phase - 0.5) / -0.03).clip(1.0),
     }
 }
 
@@ -153,8 +152,8 @@ fn half_cosine<S: Simd, V: Float<S>>(progress: V) -> V {
 }
 
 /// For pictures. Sample and hold shows a new value for each whole turn.
-pub fn value_at(waveform: usize, turns: f32) -> f32 {
-    if waveform >= SAMPLE_AND_HOLD {
+pub fn value_at(waveform: LfoShape, turns: f32) -> f32 {
+    if waveform == LfoShape::SampleAndHold {
         return HeldValues(12_345).after(1 + turns.clamp(0.0, 1000.0) as u32).value();
     }
     shape(waveform, math::wrap(f32x4::splat(fearless_simd::Fallback::new(), turns)))[0]

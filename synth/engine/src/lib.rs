@@ -1,5 +1,7 @@
 //! Parameters, the lock-free store, voices and effects. It knows nothing of files, threads or hosts.
 
+#![expect(dead_code, reason = "the signal code of the newest parameters follows")]
+
 mod controls;
 pub mod curves;
 mod dsp;
@@ -7,16 +9,26 @@ mod effects;
 mod engine;
 mod event;
 mod lfo;
+mod limiter;
 mod modulation;
 mod params;
 mod song_clock;
 mod store;
 mod text;
+mod tuning;
 mod voices;
 
 pub use dsp::instruction_set::InstructionSet;
 pub use engine::{Engine, RATE_RANGE_HZ};
 pub use event::{Event, Transport};
-pub use params::{Inert, Kind, Param, Patch, Section, Unit};
+pub use limiter::Limiter;
+/// Shared with Moondust's other crates, and no part of the public interface.
+#[doc(hidden)]
+pub use params::groups;
+pub use params::{
+    Inert, Kind, LevelEffect, Param, Part, Patch, Route, RouteTarget, Search, SearchScale, SearchStage, Section, Unit,
+    menus,
+};
 pub use store::{Store, StoreReader};
 pub use text::{Edited, Parsed, ValueError, near_matches};
+pub use tuning::Tuning;

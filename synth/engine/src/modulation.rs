@@ -1,15 +1,17 @@
-//! Routes the two LFOs and the mod wheel's vibrato, as factors for what they move.
+//! The two shared LFOs and the mod wheel's vibrato, as factors for what they move.
 
 use crate::dsp::phasor::Phasor;
 use crate::dsp::prelude::*;
+use crate::groups::{LFOS, MOD_FILTERS};
 use crate::lfo::Lfo;
+use crate::menus::LfoTarget;
 
 const VIBRATO_HZ: f64 = 5.5;
 const VIBRATO_OCTAVES: f32 = 0.5 / 12.0;
 
-/// The first six are the choices of an LFO's target, in order.
-#[derive(Clone, Copy)]
-pub enum Target {
+/// What the shared LFOs can move.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Swept {
     Pitch,
     MainCutoff,
     MasterVolume,
@@ -20,14 +22,16 @@ pub enum Target {
     ModCutoff2,
 }
 
-const TARGETS: usize = 8;
+const TARGETS: usize = Swept::ModCutoff2 as usize + 1;
+const _: () = assert!(TARGETS <= u32::BITS as usize, "the masks of targets need more bits");
+pub const MOD_CUTOFFS: [Swept; 2] = [Swept::ModCutoff1, Swept::ModCutoff2];
 
-pub struct Modulation {
+pub struct SharedLfos {
     lfos: [Lfo; 2],
     /// By LFO and target.
     depths: [[Ramp; TARGETS]; 2],
     /// For each LFO, a bit for each target that it reaches.
-    routes: [u8; 2],
+    reached: [u32; 2],
     vibrato: Phasor,
     vibrato_octaves: Ramp,
     /// The mod wheel, from 0 to 1.
@@ -36,14 +40,14 @@ pub struct Modulation {
     factors: [Frames; TARGETS],
 }
 
-impl Modulation {
-    pub fn new(rate_hz: f32) -> Modulation {
+impl SharedLfos {
+    pub fn new(rate_hz: f32) -> SharedLfos {
         let mut vibrato = Phasor::default();
         vibrato.set_speed(VIBRATO_HZ / f64::from(rate_hz));
-        Modulation {
+        SharedLfos {
             lfos: [0, 1].map(|index| Lfo::new(index, rate_hz)),
             depths: Default::default(),
-            routes: [0; 2],
+            reached: [0; 2],
             vibrato,
             vibrato_octaves: Ramp::default(),
             wheel: 0.0,
@@ -58,19 +62,27 @@ impl Modulation {
         self.factors = [Frames::ONES; TARGETS];
         for (index, lfo) in self.lfos.iter_mut().enumerate() {
             lfo.configure(controls, jump);
-            let depth = controls[Param::Lfo1Enabled.of_lfo(index)] * controls[Param::Lfo1Depth.of_lfo(index)] / 50.0;
+            let depth = controls[LFOS[index].enabled] * controls[LFOS[index].depth] / 50.0;
             let mut shares = [0.0; TARGETS];
-            for (choice, share) in shares[..Target::ModCutoff1 as usize].iter_mut().enumerate() {
-                *share = controls.weight(Param::Lfo1Target.of_lfo(index), choice);
+            for &choice in LfoTarget::ALL {
+                let swept = match choice {
+                    LfoTarget::Pitch => Swept::Pitch,
+                    LfoTarget::Filter => Swept::MainCutoff,
+                    LfoTarget::MasterVolume => Swept::MasterVolume,
+                    LfoTarget::Osc1Level => Swept::Osc1Level,
+                    LfoTarget::Osc2Level => Swept::Osc2Level,
+                    LfoTarget::NoiseLevel => Swept::NoiseLevel,
+                };
+                shares[swept as usize] = controls.weight(LFOS[index].target, choice);
             }
             // "Filter" is the main one while this LFO's mod filter is linked, and otherwise that mod filter.
-            shares[Target::ModCutoff1 as usize + index] =
-                shares[Target::MainCutoff as usize] * controls.mod_filter_presence(index);
-            shares[Target::MainCutoff as usize] *= controls[Param::ModFilter1LinkToMaster.of_mod_filter(index)];
-            self.routes[index] = 0;
+            shares[MOD_CUTOFFS[index] as usize] =
+                shares[Swept::MainCutoff as usize] * controls.mod_filter_presence(index);
+            shares[Swept::MainCutoff as usize] *= controls[MOD_FILTERS[index].link];
+            self.reached[index] = 0;
             for (target, ramp) in self.depths[index].iter_mut().enumerate() {
                 ramp.set(depth * shares[target], jump);
-                self.routes[index] |= u8::from(!ramp.is_zero()) << target;
+                self.reached[index] |= u32::from(!ramp.is_zero()) << target;
             }
         }
     }
@@ -81,7 +93,7 @@ impl Modulation {
         if !self.vibrato_octaves.is_always(wanted) {
             let reach = controls.fade_per_cell() * VIBRATO_OCTAVES;
             self.vibrato_octaves.set(wanted.clamp(now - reach, now + reach), false);
-            self.factors[Target::Pitch as usize] = Frames::ONES;
+            self.factors[Swept::Pitch as usize] = Frames::ONES;
         }
     }
 
@@ -95,8 +107,8 @@ impl Modulation {
     }
 
     #[inline(always)]
-    fn moving_targets(&self) -> u8 {
-        self.routes[0] | self.routes[1] | u8::from(!self.vibrato_octaves.is_zero()) << Target::Pitch as u8
+    fn moving_targets(&self) -> u32 {
+        self.reached[0] | self.reached[1] | u32::from(!self.vibrato_octaves.is_zero()) << Swept::Pitch as u32
     }
 
     #[inline(always)]
@@ -105,12 +117,12 @@ impl Modulation {
     }
 
     #[inline(always)]
-    pub fn moves(&self, target: Target) -> bool {
-        self.moving_targets() >> target as u8 & 1 == 1
+    pub fn moves(&self, target: Swept) -> bool {
+        self.moving_targets() >> target as u32 & 1 == 1
     }
 
     #[inline(always)]
-    pub fn factor(&self, target: Target) -> &Frames {
+    pub fn factor(&self, target: Swept) -> &Frames {
         &self.factors[target as usize]
     }
 
@@ -118,18 +130,18 @@ impl Modulation {
     pub fn render<S: Simd>(&mut self, simd: S, span: Span) {
         let mut waves = [Frames::ZEROS; 2];
         for (index, lfo) in self.lfos.iter_mut().enumerate() {
-            if self.routes[index] != 0 {
+            if self.reached[index] != 0 {
                 waves[index] = lfo.render(simd, span);
             }
         }
-        for target in crate::dsp::set_bits(self.moving_targets().into()) {
+        for target in crate::dsp::set_bits(self.moving_targets()) {
             for at in span.chunks::<S>() {
                 let first = waves[0].load(simd, at) * self.depths[0][target].load(simd, at);
                 let sum = waves[1].load(simd, at).mul_add(self.depths[1][target].load(simd, at), first);
-                let factor = if target == Target::Pitch as usize {
+                let factor = if target == Swept::Pitch as usize {
                     let vibrato = math::sine(self.vibrato.turns(simd, at));
                     math::exp2::<S>(vibrato.mul_add(self.vibrato_octaves.load(simd, at), sum))
-                } else if target == Target::MainCutoff as usize || target >= Target::ModCutoff1 as usize {
+                } else if target == Swept::MainCutoff as usize || target >= Swept::ModCutoff1 as usize {
                     sum.mul_add(0.5, 1.0).max(0.0)
                 } else {
                     (sum + 1.0).limit(0.0, 2.0)

@@ -1,6 +1,6 @@
 //! Plays a phrase on a fresh engine, as fast as it goes. The same input always gives the same samples.
 
-use moondust_engine::{Engine, Patch, RATE_RANGE_HZ};
+use moondust_engine::{Engine, Patch, RATE_RANGE_HZ, Tuning};
 use moondust_score::{MAX_LENGTH_S, Phrase, Playhead};
 
 use crate::{Audio, Error};
@@ -72,6 +72,13 @@ impl<'a> Renderer<'a> {
             max_frames: (max_s * f64::from(rate_hz)).round() as u64,
             ends_at_silence,
         })
+    }
+
+    /// Plays the keys at other pitches than equal temperament's.
+    #[must_use]
+    pub fn with_tuning(mut self, tuning: &Tuning) -> Self {
+        self.engine.set_tuning(tuning);
+        self
     }
 
     /// The most frames that the whole render can have.

@@ -1,6 +1,7 @@
 //! Building blocks that voices and effects share.
 
 pub mod biquad;
+pub mod blend;
 pub mod crossfade;
 pub mod declick;
 pub mod grid;
@@ -21,6 +22,7 @@ pub mod prelude {
     pub use super::math::{self, Float};
     pub use super::{REFERENCE_RATE_HZ, decay_per_frame, gain_from_db};
     pub use crate::controls::Controls;
+    pub use crate::menus::Menu;
     pub use crate::{Param, Patch, Section};
 }
 

@@ -4,6 +4,7 @@
 use std::f32::consts::PI;
 
 use super::prelude::*;
+use crate::menus::FilterMode;
 
 /// tan() diverges at half the rate.
 pub const HIGHEST_CUTOFF_SHARE: f32 = 0.49;
@@ -193,9 +194,14 @@ pub fn both_sides<S: Simd>(simd: S, [left, right]: &Stereo, frame: usize) -> f32
     [left[frame], right[frame], left[frame], right[frame]].simd_into(simd)
 }
 
-/// The gain at `hz` of a filter running at `rate_hz`, for a mode of 0 (low-pass), 1 (band-pass) or 2 (high-pass).
-pub fn response(mode: usize, cutoff_hz: f32, q: f32, hz: f32, rate_hz: f32) -> f32 {
+/// The gain at `hz` of a filter running at `rate_hz`.
+pub fn response(mode: FilterMode, cutoff_hz: f32, q: f32, hz: f32, rate_hz: f32) -> f32 {
     let warp = |hz: f32| (PI * (hz / rate_hz).min(HIGHEST_CUTOFF_SHARE)).tan();
     let ratio = warp(hz) / warp(cutoff_hz);
-    ratio.powi(mode as i32) / (1.0 - ratio * ratio).hypot(ratio / q)
+    let numerator = match mode {
+        FilterMode::LowPass => 1.0,
+        FilterMode::BandPass => ratio,
+        FilterMode::HighPass => ratio * ratio,
+    };
+    numerator / (1.0 - ratio * ratio).hypot(ratio / q)
 }

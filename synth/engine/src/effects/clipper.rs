@@ -6,11 +6,12 @@ use super::half_band::{DOWN_1, DOWN_2, DOWN_LATER, HalfBand, UP_1, UP_2, UP_LATE
 use super::slot::Effect;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Quad, both_sides};
+use crate::menus::{ClipperCurve, Oversampling};
 
-const MODES: usize = 5;
-const TAPE: usize = 3;
+const CURVES: usize = ClipperCurve::ALL.len();
 const TAPE_CUTOFF_HZ: f32 = 8_000.0;
-const MOST_STAGES: usize = 4;
+/// Each choice of oversampling doubles the rate once more.
+const MOST_STAGES: usize = Oversampling::ALL.len();
 
 /// A cell of interleaved stereo at the highest rate.
 #[repr(align(64))]
@@ -24,7 +25,7 @@ impl Default for Scratch {
 
 #[derive(Default)]
 pub struct Clipper {
-    mode: usize,
+    curve: ClipperCurve,
     stages: usize,
     knee: f32,
     /// The knee's attenuation and the drive are applied at the base rate, where ramping them is cheap.
@@ -40,7 +41,7 @@ impl Effect for Clipper {
     const SECTION: Section = Section::SoftClipper;
 
     fn layout(patch: &Patch) -> Option<usize> {
-        let layout = patch.choice(Param::SoftClipperOversample) * MODES + patch.choice(Param::SoftClipperMode);
+        let layout = patch.choice(Param::SoftClipperOversample) * CURVES + patch.choice(Param::SoftClipperMode);
         patch.is_on(Param::SoftClipperEnabled).then_some(layout)
     }
 
@@ -49,7 +50,7 @@ impl Effect for Clipper {
     }
 
     fn configure(&mut self, controls: &Controls, layout: usize, jump: bool) {
-        (self.mode, self.stages) = (layout % MODES, layout / MODES + 1);
+        (self.curve, self.stages) = (ClipperCurve::ALL[layout % CURVES], layout / CURVES + 1);
         self.knee = controls[Param::SoftClipperKnee];
         let drive = 0.5 + 4.5 * controls[Param::SoftClipperDrive];
         self.gain.set(drive * (1.28 - 0.66 * self.knee), jump);
@@ -85,7 +86,7 @@ impl Effect for Clipper {
         }
         let fast = range(self.stages);
         let values = &mut from[fast.start / lanes * lanes..fast.end.next_multiple_of(lanes)];
-        shape(simd, self.mode, self.knee, self.limit, values);
+        shape(simd, self.curve, self.knee, self.limit, values);
         for (stage, filter) in self.down[..self.stages].iter_mut().enumerate().rev() {
             let (input, output) = (&from[range(stage + 1)], &mut to[range(stage)]);
             match stage {
@@ -103,7 +104,7 @@ impl Effect for Clipper {
             signal[0].store(simd, at, left * gain);
             signal[1].store(simd, at, right * gain);
         }
-        if self.mode == TAPE {
+        if self.curve == ClipperCurve::Tape {
             let mut filter = self.tape.load(simd);
             for frame in span.frames() {
                 [signal[0][frame], signal[1][frame], _, _] = *filter.low_pass(frame, both_sides(simd, signal, frame));
@@ -114,22 +115,22 @@ impl Effect for Clipper {
 }
 
 #[inline(always)]
-fn shape<S: Simd>(simd: S, mode: usize, knee: f32, limit: f32, values: &mut [f32]) {
+fn shape<S: Simd>(simd: S, curve: ClipperCurve, knee: f32, limit: f32, values: &mut [f32]) {
     let crisp_corner = 0.96 - 0.24 * knee;
     let crisp_slope = (1.0 - crisp_corner * (1.5 - 0.5 * crisp_corner * crisp_corner)) / (1.0 - crisp_corner);
     for chunk in values.chunks_exact_mut(Wide::<S>::LEN) {
         let x = Wide::<S>::from_slice(simd, chunk).clip(limit);
         let (size, is_negative) = (x.abs(), x.simd_lt(0.0));
-        let shaped = match mode {
-            0 => math::saturate(x),
-            1 => {
+        let shaped = match curve {
+            ClipperCurve::Smooth => math::saturate(x),
+            ClipperCurve::Crisp => {
                 let straight = (size.min(1.0) - 1.0).mul_add(crisp_slope, 1.0).copysign(x);
                 size.simd_lt(crisp_corner).select(x * (x * x).mul_add(-0.5, 1.5), straight)
             }
-            2 => math::saturate(is_negative.select(x * (0.88 - 0.06 * knee), x)),
+            ClipperCurve::Tube => math::saturate(is_negative.select(x * (0.88 - 0.06 * knee), x)),
             // Tape peaks near an input of 1 and folds back beyond it.
-            TAPE => x / (math::exp2::<S>(math::log2::<S>(size.max(1e-10)) * (2.15 - 0.5 * knee)) + 1.0),
-            _ => {
+            ClipperCurve::Tape => x / (math::exp2::<S>(math::log2::<S>(size.max(1e-10)) * (2.15 - 0.5 * knee)) + 1.0),
+            ClipperCurve::Guitar => {
                 // The exponential is too coarse near zero to be subtracted from 1, so faint signals take its series.
                 let bent = size * (1.08 - 0.26 * knee);
                 let rise =

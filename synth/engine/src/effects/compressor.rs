@@ -3,7 +3,9 @@
 use std::f32::consts::LOG2_10;
 
 use super::slot::Effect;
+use crate::dsp::blend::Blend;
 use crate::dsp::prelude::*;
+use crate::menus::CompressorType;
 
 const OCTAVES_PER_DB: f32 = LOG2_10 / 20.0;
 /// The auto release is at its slowest from this much reduction on.
@@ -12,7 +14,7 @@ const SLOWEST_FROM_DB: f32 = 12.0;
 #[derive(Default)]
 pub struct Compressor {
     /// How much of each type's colour is heard.
-    types: [Ramp; 3],
+    types: Blend<CompressorType, 3>,
     threshold_db: Ramp,
     slope: Ramp,
     makeup_db: Ramp,
@@ -39,19 +41,17 @@ impl Effect for Compressor {
 
     fn configure(&mut self, controls: &Controls, _: usize, jump: bool) {
         let (attack, release) = (controls[Param::CompressorAttack], controls[Param::CompressorRelease]);
-        let times_ms = match controls.patch.choice(Param::CompressorType) {
-            0 => [attack, release, 5.0, 80.0, 1200.0],
-            1 => [0.05 + attack / 4.0, release.max(10.0), 2.0, 60.0, 800.0],
-            _ => [1.5 + 0.375 * attack, 60.0 + 0.95 * release, 5.0, 120.0, 1000.0],
+        let times_ms = match controls.patch.menu(Param::CompressorType) {
+            CompressorType::Clean => [attack, release, 5.0, 80.0, 1200.0],
+            CompressorType::Fast => [0.05 + attack / 4.0, release.max(10.0), 2.0, 60.0, 800.0],
+            CompressorType::Soft => [1.5 + 0.375 * attack, 60.0 + 0.95 * release, 5.0, 120.0, 1000.0],
         };
         let [attack, release, detector, fast, slow] = times_ms.map(|ms| decay_per_frame(ms / 1000.0, controls.rate_hz));
         (self.attack_pole, self.detector_pole) = (attack, detector);
         let is_auto = controls.patch.is_on(Param::CompressorAutoRelease);
         (self.release_pole, self.release_slowing) =
             if is_auto { (fast, (slow - fast) / SLOWEST_FROM_DB) } else { (release, 0.0) };
-        for (choice, weight) in self.types.iter_mut().enumerate() {
-            weight.set(controls.weight(Param::CompressorType, choice), jump);
-        }
+        self.types.set(controls, Param::CompressorType, jump);
         self.threshold_db.set(controls[Param::CompressorThreshold], jump);
         self.slope.set(1.0 - controls[Param::CompressorRatio].recip(), jump);
         self.makeup_db.set(controls[Param::CompressorMakeup], jump);
@@ -116,7 +116,7 @@ impl Compressor {
         // The third type's knee is a cubic, 12 dB wide.
         let into_knee = (over_db + 6.0).max(0.0);
         let soft = over_db.simd_lt(6.0).select(into_knee * into_knee * into_knee * (1.0 / 288.0), over_db);
-        over_db.max(0.0).toward(soft, self.types[2].load(simd, at)) * self.slope.load(simd, at)
+        over_db.max(0.0).toward(soft, self.types[CompressorType::Soft].load(simd, at)) * self.slope.load(simd, at)
     }
 
     #[inline(always)]
@@ -139,16 +139,20 @@ impl Compressor {
     /// The second and third types saturate even when they are not compressing.
     #[inline(always)]
     fn colour<S: Simd>(&self, simd: S, at: usize, input: Wide<S>, reduction_db: Wide<S>) -> Wide<S> {
-        let mut output = input * self.types[0].load(simd, at);
-        if !self.types[1].is_zero() {
+        let mut output = input * self.types[CompressorType::Clean].load(simd, at);
+        if !self.types[CompressorType::Fast].is_zero() {
             let driven = input * reduction_db.mul_add(0.015, 1.0);
             let is_negative = driven.simd_lt(0.0);
             let shaped = math::saturate(is_negative.select(driven * 0.95, driven * 1.05));
-            output = is_negative.select(shaped * 1.02, shaped).mul_add(self.types[1].load(simd, at), output);
+            output = is_negative
+                .select(shaped * 1.02, shaped)
+                .mul_add(self.types[CompressorType::Fast].load(simd, at), output);
         }
-        if !self.types[2].is_zero() {
+        if !self.types[CompressorType::Soft].is_zero() {
             let driven = input * reduction_db.mul_add(0.008, 1.0);
-            output = math::saturate(driven).toward(driven, 0.02).mul_add(self.types[2].load(simd, at), output);
+            output = math::saturate(driven)
+                .toward(driven, 0.02)
+                .mul_add(self.types[CompressorType::Soft].load(simd, at), output);
         }
         if self.soft_clip.is_zero() {
             return output;

@@ -1,6 +1,7 @@
 //! The bit crusher. Its step count is fractional and it rounds downwards, so zero is not an output level and a faint
 //! signal becomes a pulse wave. Presets rely on that, and on a rate knob that runs backwards.
 
+use super::place;
 use super::slot::Effect;
 use crate::dsp::crossfade::Crossfaded;
 use crate::dsp::phasor::Phasor;
@@ -53,7 +54,7 @@ impl Effect for Crusher {
     const SECTION: Section = Section::BitCrusher;
 
     fn layout(patch: &Patch) -> Option<usize> {
-        patch.is_on(Param::BitCrusherEnabled).then(|| patch.choice(Param::BitCrusherPostEffect))
+        patch.is_on(Param::BitCrusherEnabled).then(|| place(patch, Param::BitCrusherPostEffect))
     }
 
     fn mix(controls: &Controls) -> f32 {

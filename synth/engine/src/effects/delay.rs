@@ -5,6 +5,7 @@ use super::tone::{ECHO_WARMTH, Tone};
 use crate::dsp::crossfade::Crossfaded;
 use crate::dsp::prelude::*;
 use crate::dsp::ring::{Ring, read_tap};
+use crate::groups::DELAY_TONE;
 use crate::params::timing::LONGEST_DELAY_S;
 
 pub struct Delay {
@@ -46,7 +47,7 @@ impl Effect for Delay {
     fn configure(&mut self, controls: &Controls, _: usize, jump: bool) {
         let frames = controls.patch.delay_time_s(controls.tempo_bpm) * controls.rate_hz;
         self.delay_frames.aim(frames.max(CELL as f32), controls, jump);
-        self.tone.configure(controls, Param::DelayFilterShow, &ECHO_WARMTH, jump);
+        self.tone.configure(controls, DELAY_TONE, &ECHO_WARMTH, jump);
         self.feedback.set((controls[Param::DelayDecay] / 100.0).min(0.99), jump);
         self.ping_pong.set(controls[Param::DelayPingPong], jump);
     }

@@ -8,6 +8,7 @@ use crate::dsp::prelude::*;
 use crate::dsp::random::BIPOLAR_PER_UNIT;
 use crate::dsp::svf::Quad;
 use crate::dsp::white_noise_gain;
+use crate::menus::Drum;
 
 const MIDDLE_C_HZ: f32 = 261.63;
 /// The six squares of the hats, for a hit at middle C.
@@ -15,37 +16,24 @@ const METAL_HZ: [f32; 6] = [204.68, 295.64, 365.54, 430.08, 540.54, 800.0];
 /// A hit ends when its slowest envelope has fallen to 1e-7.
 const LIFE_IN_TIME_CONSTANTS: f32 = 16.118;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Drum {
-    Kick808,
-    Snare808,
-    Hat,
-    OpenHat,
-    Clap,
-    Tom,
-    Rim,
-    Cowbell,
-    Kick909,
-    Snare909,
-}
-
 const BAND_PASS: [f32; 3] = [0.0, 1.0, 0.0];
 const HIGH_PASS: [f32; 3] = [0.0, 0.0, 1.0];
 
 /// Each drum's slowest time constant in ms, and its filter: the mode, the cutoff as a multiple of the pitch, and Q.
-type Recipe = (Drum, f32, Option<([f32; 3], f32, f32)>);
-const RECIPES: [Recipe; 10] = [
-    (Drum::Kick808, 350.0, None),
-    (Drum::Snare808, 180.0, Some((BAND_PASS, 8.0, 1.2))),
-    (Drum::Hat, 40.0, Some((HIGH_PASS, 16.0, 1.0))),
-    (Drum::OpenHat, 300.0, Some((HIGH_PASS, 16.0, 0.8))),
-    (Drum::Clap, 200.0, Some((BAND_PASS, 4.0, 2.0))),
-    (Drum::Tom, 220.0, None),
-    (Drum::Rim, 15.0, None),
-    (Drum::Cowbell, 80.0, Some((BAND_PASS, 2.0, 3.0))),
-    (Drum::Kick909, 300.0, None),
-    (Drum::Snare909, 160.0, Some((BAND_PASS, 12.0, 1.0))),
-];
+fn design(drum: Drum) -> (f32, Option<([f32; 3], f32, f32)>) {
+    match drum {
+        Drum::Kick808 => (350.0, None),
+        Drum::Snare808 => (180.0, Some((BAND_PASS, 8.0, 1.2))),
+        Drum::Hat => (40.0, Some((HIGH_PASS, 16.0, 1.0))),
+        Drum::OpenHat => (300.0, Some((HIGH_PASS, 16.0, 0.8))),
+        Drum::Clap => (200.0, Some((BAND_PASS, 4.0, 2.0))),
+        Drum::Tom => (220.0, None),
+        Drum::Rim => (15.0, None),
+        Drum::Cowbell => (80.0, Some((BAND_PASS, 2.0, 3.0))),
+        Drum::Kick909 => (300.0, None),
+        Drum::Snare909 => (160.0, Some((BAND_PASS, 12.0, 1.0))),
+    }
+}
 
 /// One strike. Its settings are fixed when it starts.
 pub struct Hit {
@@ -66,9 +54,10 @@ pub struct Hit {
 
 impl Hit {
     pub fn strike(patch: &Patch, key: u8, position: usize, rate_hz: f32) -> Hit {
-        let (drum, slowest_ms, filter_recipe) = RECIPES[patch.choice(Param::TransientType)];
+        let drum = patch.menu(Param::TransientType);
+        let (slowest_ms, filter_recipe) = design(drum);
         // Only the note's name counts, not its octave.
-        let hz = 440.0 * ((f32::from(key % 12) - 9.0 + patch[Param::TransientCoarse]) / 12.0).exp2();
+        let hz = patch[Param::MasterTune] * ((f32::from(key % 12) - 9.0 + patch[Param::TransientCoarse]) / 12.0).exp2();
         let length = patch[Param::TransientLength];
         let frames_per_ms = (length * length).max(0.02) * rate_hz / 1000.0;
         let bursts = (4.0 * length).floor().max(1.0);

@@ -8,12 +8,13 @@ use fearless_simd::f64x2;
 use super::slot::Effect;
 use crate::dsp::biquad::{Biquad, Shape};
 use crate::dsp::prelude::*;
+use crate::groups::EQ_BANDS;
 
-pub const BANDS: usize = 5;
+pub const BANDS: usize = EQ_BANDS.len();
 
 /// Band `band + 1`, from any source of its three values.
 pub fn design(band: usize, value: impl Fn(Param) -> f32, rate_hz: f32) -> Biquad {
-    let [hz, gain_db, q] = [0, 1, 2].map(|place| value(Param::FinalEqB1Freq.offset(3 * band + place)));
+    let [hz, gain_db, q] = [EQ_BANDS[band].frequency, EQ_BANDS[band].gain, EQ_BANDS[band].q].map(value);
     let shape = [Shape::LowShelf, Shape::Bell, Shape::Bell, Shape::Bell, Shape::HighShelf][band];
     Biquad::design(shape(gain_from_db(gain_db)), hz, q, rate_hz)
 }
@@ -37,7 +38,7 @@ impl Effect for Equalizer {
 
     fn configure(&mut self, controls: &Controls, _: usize, _: bool) {
         self.count = 0;
-        for band in (0..BANDS).filter(|band| controls[Param::FinalEqB1Gain.offset(3 * band)] != 0.0) {
+        for band in (0..BANDS).filter(|&band| controls[EQ_BANDS[band].gain] != 0.0) {
             self.bands[self.count] = (band, design(band, |param| controls[param], controls.rate_hz));
             self.count += 1;
         }

@@ -1,8 +1,11 @@
 //! The trance gate: a pattern of open and closed steps. Its rate is that of the whole pattern.
 
+use super::place;
 use super::slot::Effect;
 use crate::dsp::phasor::Phasor;
 use crate::dsp::prelude::*;
+use crate::groups::GATE_STEPS;
+use crate::menus::GateSteps;
 use crate::params::timing::Clock;
 
 #[derive(Default)]
@@ -35,7 +38,7 @@ impl Effect for Gate {
     const SECTION: Section = Section::TranceGate;
 
     fn layout(patch: &Patch) -> Option<usize> {
-        patch.is_on(Param::TranceGateEnabled).then(|| patch.choice(Param::TranceGatePostEffect))
+        patch.is_on(Param::TranceGateEnabled).then(|| place(patch, Param::TranceGatePostEffect))
     }
 
     fn mix(controls: &Controls) -> f32 {
@@ -47,8 +50,9 @@ impl Effect for Gate {
         self.phasor.set_speed(1.0 / (Clock::Gate.period_s(patch, controls.tempo_bpm) * f64::from(controls.rate_hz)));
         self.locked_beats =
             patch.is_on(Param::TranceGateSync).then(|| Clock::Gate.beats(patch[Param::TranceGateRate], patch));
-        self.steps = 4 << patch.choice(Param::TranceGateSteps);
-        self.pattern = (0..16).map(|step| u32::from(patch.is_on(Param::TranceGateStep1.offset(step))) << step).sum();
+        self.steps = patch.menu::<GateSteps>(Param::TranceGateSteps).count() as u64;
+        self.pattern =
+            GATE_STEPS.iter().enumerate().map(|(step, &switch)| u32::from(patch.is_on(switch)) << step).sum();
         // The time constant is a quarter of the stored time.
         self.poles = [Param::TranceGateRelease, Param::TranceGateAttack]
             .map(|time_ms| 1.0 - 1.0 / (1.0 + patch[time_ms] * controls.rate_hz / 4000.0));

@@ -7,6 +7,7 @@ use super::slot::Effect;
 use super::tone::{ECHO_WARMTH, Tone};
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
+use crate::groups::GRAIN_TONE;
 
 const MOST_GRAINS: usize = 8;
 /// A grain that overtakes the write point plays what is this old.
@@ -216,7 +217,7 @@ impl Effect for GrainDelay {
         self.jitter = patch[Param::GrainDelayJitter] / 100.0;
         self.ping_pong = patch.is_on(Param::GrainDelayPingPong);
         self.feedback.set(0.5 * (controls[Param::GrainDelayDecay] / 150.0).min(0.999), jump);
-        self.tone.configure(controls, Param::GrainDelayFilterShow, &ECHO_WARMTH, jump);
+        self.tone.configure(controls, GRAIN_TONE, &ECHO_WARMTH, jump);
         self.bear_grains();
     }
 

@@ -31,6 +31,11 @@ use crate::dsp::ring::{Ring, touch_pages};
 const EARLY: usize = 0;
 const LATE: usize = 1;
 
+/// Where an effect that has two places in the chain runs.
+fn place(patch: &Patch, post_switch: Param) -> usize {
+    if patch.is_on(post_switch) { LATE } else { EARLY }
+}
+
 /// All that the effects keep on the heap. It outlives a reset, so that a reset allocates nothing.
 pub struct Memory {
     ka_donk: [Ring; 2],

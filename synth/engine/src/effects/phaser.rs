@@ -6,6 +6,7 @@ use super::slot::Effect;
 use crate::dsp::phasor::Phasor;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{HIGHEST_CUTOFF_SHARE, both_sides};
+use crate::menus::PhaserStages;
 
 const TANH_OF_1_5: f32 = 0.905_148_3;
 const OUTPUT_LIMIT: f32 = 4.0;
@@ -44,7 +45,7 @@ impl Effect for Phaser {
         self.lowest_angle.set(angle(centre_hz / reach), jump);
         self.angle_range.set(angle(centre_hz * reach) - angle(centre_hz / reach), jump);
         self.feedback.set(controls[Param::PhaserFeedback], jump);
-        self.has_six_stages = layout == 1;
+        self.has_six_stages = PhaserStages::ALL[layout] == PhaserStages::Six;
     }
 
     fn clear(&mut self) {

@@ -6,6 +6,8 @@ use super::slot::Effect;
 use super::tone::{Tone, Warmth};
 use crate::dsp::prelude::*;
 use crate::dsp::ring::Ring;
+use crate::groups::REVERB_TONE;
+use crate::menus::ReverbType;
 use crate::params::timing::reverb_feedback;
 
 const WARMTH: Warmth = Warmth { base: 1.6, per_q: 0.25, input_limit: 2.0 };
@@ -53,7 +55,7 @@ impl Effect for Reverb {
     const IS_LIFTED: bool = true;
 
     fn layout(patch: &Patch) -> Option<usize> {
-        patch.has_reverb().then(|| patch.choice(Param::ReverbType))
+        patch.has_reverb().then(|| patch.reverb_type().index())
     }
 
     fn mix(controls: &Controls) -> f32 {
@@ -61,12 +63,12 @@ impl Effect for Reverb {
     }
 
     fn configure(&mut self, controls: &Controls, layout: usize, jump: bool) {
-        self.is_plate = layout == 1;
+        let kind = ReverbType::ALL[layout];
+        self.is_plate = kind == ReverbType::VoidVerb;
         // Nearly all of the feedback's range lies in the first 0.8 of the knob's 640, so it is eased by itself.
-        let (now, wanted) =
-            (self.feedback[CELL - 1], reverb_feedback(self.is_plate, controls.patch[Param::ReverbDecayTime]));
+        let (now, wanted) = (self.feedback[CELL - 1], reverb_feedback(kind, controls.patch[Param::ReverbDecayTime]));
         self.feedback.set(controls.ease(Param::ReverbDecayTime, now, wanted, jump), jump);
-        self.tone.configure(controls, Param::ReverbFilterShow, &WARMTH, jump);
+        self.tone.configure(controls, REVERB_TONE, &WARMTH, jump);
         self.memory_frames = (MEMORY_S * controls.rate_hz) as usize;
     }
 

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Quad, both_sides};
+use crate::groups::ToneParams;
 
 pub fn q_of(resonance: f32) -> f32 {
     0.1 + 4.9 * resonance
@@ -30,10 +31,16 @@ pub struct Tone {
 }
 
 impl Tone {
-    /// The six parameters follow `switch` in the table.
-    pub fn configure(&mut self, controls: &Controls, switch: Param, warmth: &Warmth, jump: bool) {
-        let [filtering, high_pass_hz, high_pass_resonance, low_pass_hz, low_pass_resonance, warm] =
-            std::array::from_fn(|place| controls[switch.offset(place)]);
+    pub fn configure(&mut self, controls: &Controls, params: ToneParams, warmth: &Warmth, jump: bool) {
+        let [filtering, high_pass_hz, high_pass_resonance, low_pass_hz, low_pass_resonance, warm] = [
+            params.filtering,
+            params.high_pass,
+            params.high_pass_resonance,
+            params.low_pass,
+            params.low_pass_resonance,
+            params.warm,
+        ]
+        .map(|param| controls[param]);
         let (high_pass_q, low_pass_q) = (q_of(high_pass_resonance), q_of(low_pass_resonance));
         if self.filtering.is_zero() {
             self.clear();

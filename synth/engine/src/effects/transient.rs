@@ -4,19 +4,21 @@ use rand_mt::Mt;
 
 use super::drums::Hit;
 use super::slot::Bus;
+use crate::dsp::blend::Blend;
 use crate::dsp::declick::Declick;
 use crate::dsp::instruction_set::vectorized;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::Quad;
-use crate::voices::filter::Knobs;
+use crate::groups::FILTERS;
+use crate::menus::FilterMode;
 
 /// A short noisy hit sounds like Space Dust's only with the same noise.
 const NOISE_SEED: u32 = 42;
 
 #[derive(Default)]
-struct Filter {
+struct HitFilter {
     presence: Ramp,
-    modes: [Ramp; 3],
+    modes: Blend<FilterMode, 3>,
     svf: Quad,
 }
 
@@ -26,7 +28,7 @@ pub struct Transient {
     declick: Declick,
     early_gain: Ramp,
     late_gain: Ramp,
-    filters: [Filter; 3],
+    filters: [HitFilter; 3],
     output: Frames,
     rate_hz: f32,
     /// It stays awake while its filters ring.
@@ -61,17 +63,15 @@ impl Transient {
         self.early_gain.set(gain * (1.0 - controls[Param::TransientPostEffect]), jump);
         self.late_gain.set(gain * controls[Param::TransientPostEffect], jump);
         for (stage, filter) in self.filters.iter_mut().enumerate() {
-            let knobs = Knobs::of(stage);
+            let params = FILTERS[stage];
             if filter.presence.is_zero() {
                 filter.svf.clear();
             }
             filter.presence.set(stage.checked_sub(1).map_or(1.0, |index| controls.mod_filter_presence(index)), jump);
-            for (mode, weight) in filter.modes.iter_mut().enumerate() {
-                weight.set(controls.weight(knobs.mode, mode), jump);
-            }
+            filter.modes.set(controls, params.mode, jump);
             // Not the voices' law: the hit rings far more than they do, and presets rely on it.
-            let q = (0.1 + 19.9 * controls[knobs.resonance]).min(16.0);
-            filter.svf.tune(controls[knobs.cutoff], [q; 4], controls.rate_hz, jump);
+            let q = (0.1 + 19.9 * controls[params.resonance]).min(16.0);
+            filter.svf.tune(controls[params.cutoff], [q; 4], controls.rate_hz, jump);
         }
     }
 
@@ -132,7 +132,7 @@ impl Transient {
             let mut svf = filter.svf.load(simd);
             for frame in span.frames() {
                 let input = f32x4::splat(simd, filtered[frame]);
-                let modes = [filter.modes[0][frame], filter.modes[1][frame], filter.modes[2][frame]];
+                let modes = filter.modes.at(frame);
                 filtered[frame] = input.toward(svf.mix(frame, input, modes), filter.presence[frame])[0];
             }
             filter.svf.keep(svf);

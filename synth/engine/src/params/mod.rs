@@ -1,14 +1,23 @@
 //! The one description of the controls that engine, host, editor, files and tools all use.
 
-mod inert;
+mod gate;
+mod gates;
+pub mod groups;
+pub mod menus;
 mod patch;
-mod section;
+pub(crate) mod route;
+pub(crate) mod row;
+pub(crate) mod section;
 mod table;
+mod tail;
 pub(crate) mod timing;
 
-pub use inert::Inert;
+pub use gate::Inert;
 pub use patch::Patch;
-pub use section::Section;
+pub use route::{Route, RouteTarget};
+pub use row::{LevelEffect, Search, SearchScale, SearchStage};
+use row::{Origin, Row};
+pub use section::{Part, Section};
 pub use table::Param;
 
 /// The values that a parameter can hold.
@@ -54,21 +63,13 @@ pub enum Unit {
     GateRate,
     /// 0 to 640, standing for a decay time that depends on the reverb's type.
     ReverbSize,
-}
-
-struct Spec {
-    id: &'static str,
-    name: &'static str,
-    section: Section,
-    kind: Kind,
-    unit: Unit,
-    default: f32,
-    meaning: &'static str,
+    /// A percentage of its target's travel, also read and typed in the target's units.
+    RouteAmount,
 }
 
 impl Param {
-    fn spec(self) -> &'static Spec {
-        &table::SPECS[self.index()]
+    const fn row(self) -> &'static Row {
+        &table::ROWS[self.index()]
     }
 
     /// Its position in [`Param::ALL`].
@@ -76,53 +77,60 @@ impl Param {
         self as usize
     }
 
-    /// The parameter `count` places further down the table, for blocks that repeat.
-    pub(crate) const fn offset(self, count: usize) -> Param {
-        Param::ALL[self.index() + count]
-    }
-
-    /// Given a parameter of LFO 1, the same one of LFO `lfo + 1`.
-    pub(crate) const fn of_lfo(self, lfo: usize) -> Param {
-        self.offset(lfo * (Param::Lfo2Enabled.index() - Param::Lfo1Enabled.index()))
-    }
-
-    /// Given a parameter of mod filter 1, the same one of mod filter `filter + 1`.
-    pub(crate) const fn of_mod_filter(self, filter: usize) -> Param {
-        self.offset(filter * (Param::ModFilter2Show.index() - Param::ModFilter1Show.index()))
-    }
-
     pub fn id(self) -> &'static str {
-        self.spec().id
+        self.row().id
     }
 
     pub fn name(self) -> &'static str {
-        self.spec().name
+        self.row().name
     }
 
     /// One sentence on what it does to the sound.
     pub fn meaning(self) -> &'static str {
-        self.spec().meaning
+        self.row().meaning
     }
 
     pub fn section(self) -> Section {
-        self.spec().section
+        self.row().section
     }
 
     pub fn unit(self) -> Unit {
-        self.spec().unit
+        self.row().unit
     }
 
-    pub fn kind(self) -> Kind {
-        self.spec().kind
+    pub const fn kind(self) -> Kind {
+        self.row().kind
     }
 
     pub fn default_value(self) -> f32 {
-        self.spec().default
+        self.row().default
     }
 
     /// Whether Space Dust lacks it. A file has these only when they are off their default.
     pub fn is_added(self) -> bool {
-        matches!(self, Param::OscillatorQuality | Param::VelocityToVolume | Param::VelocityToCutoff | Param::Polyphony)
+        self.row().origin != Origin::SpaceDust
+    }
+
+    /// False for a menu that later versions may lengthen, as a host records a choice by its position among them all.
+    pub fn is_automatable(self) -> bool {
+        self.row().origin != Origin::OursGrowing
+    }
+
+    pub fn part(self) -> Part {
+        self.section().part()
+    }
+
+    pub fn level_effect(self) -> LevelEffect {
+        self.row().level_effect
+    }
+
+    pub fn search(self) -> Search {
+        self.row().search
+    }
+
+    /// What else musicians look for it by, in lower case.
+    pub fn other_names(self) -> impl Iterator<Item = &'static str> {
+        self.row().other_names.split(", ").filter(|name| !name.is_empty())
     }
 
     /// The lowest and highest stored value.
@@ -134,12 +142,12 @@ impl Param {
         }
     }
 
-    /// The nearest value that it can hold. NaN gives the default.
+    /// The nearest value that it can hold. NaN gives the default, and so does a choice that only a later version has.
     pub fn snap(self, value: f32) -> f32 {
-        if value.is_nan() {
+        let (min, max) = self.range();
+        if value.is_nan() || (value >= max + 0.5 && !self.is_automatable()) {
             return self.default_value();
         }
-        let (min, max) = self.range();
         let value = value.clamp(min, max);
         match self.kind() {
             Kind::Switch => f32::from(value > 0.5),
@@ -163,6 +171,32 @@ impl Param {
         let (min, max) = self.range();
         let share = f64::from(position.clamp(0.0, 1.0)).powf(1.0 / self.skew());
         self.snap((f64::from(min) + f64::from(max - min) * share) as f32)
+    }
+
+    /// A value after its knob has turned by a share of its travel. It is in range, but not on a step.
+    pub(crate) fn turned(self, value: f32, travel: f32) -> f32 {
+        let (min, max) = self.range();
+        match self.skew() as f32 {
+            _ if travel == 0.0 => value,
+            1.0 => (value + travel * (max - min)).clamp(min, max),
+            skew => {
+                let position = ((value - min).max(0.0) / (max - min)).powf(skew) + travel;
+                min + (max - min) * position.clamp(0.0, 1.0).powf(skew.recip())
+            }
+        }
+    }
+
+    /// The knob's curve, carried on past both ends.
+    pub(crate) fn position_of(self, value: f64) -> f64 {
+        let (min, max) = self.range();
+        let share = (value - f64::from(min)) / f64::from(max - min);
+        share.abs().powf(self.skew()).copysign(share)
+    }
+
+    /// The inverse of [`position_of`](Self::position_of).
+    pub(crate) fn value_at(self, position: f64) -> f64 {
+        let (min, max) = self.range();
+        f64::from(min) + f64::from(max - min) * position.abs().powf(self.skew().recip()).copysign(position)
     }
 
     fn skew(self) -> f64 {

@@ -4,6 +4,10 @@ use std::fmt;
 use std::ops::Index;
 
 use super::Param;
+use super::groups::{FilterParams, MOD_FILTERS, OSCILLATORS};
+use super::menus::{FilterModel, Menu, VoiceMode, Waveform};
+
+const OVERSAMPLED_FROM_RESONANCE: f32 = 0.35;
 
 /// A value for every parameter, each in range and on its step. The default is the Init sound.
 #[derive(Clone, PartialEq)]
@@ -40,15 +44,59 @@ impl Patch {
         self[param] as usize
     }
 
-    /// The parameters whose values differ, in signal order.
+    /// A menu's choice. `M` must be the parameter's own menu.
+    #[inline(always)]
+    pub fn menu<M: Menu>(&self, param: Param) -> M {
+        debug_assert_eq!(param.kind(), super::Kind::Choice(M::LABELS));
+        M::ALL[self.choice(param).min(M::ALL.len() - 1)]
+    }
+
+    pub fn chose<M: Menu>(&self, param: Param, choice: M) -> bool {
+        self.menu::<M>(param) == choice
+    }
+
+    /// For a value that routes have moved, which is in range but need not be on a step.
+    pub(crate) fn set_between_steps(&mut self, param: Param, value: f32) {
+        self.0[param.index()] = value;
+    }
+
+    /// The parameters whose values differ, in the table's order.
     pub fn differences<'a>(&'a self, other: &'a Patch) -> impl Iterator<Item = Param> + 'a {
         Param::ALL.into_iter().filter(|&param| self[param] != other[param])
     }
 
     /// Whether mod filter `filter + 1` is in the signal path.
     pub(crate) fn has_mod_filter(&self, filter: usize) -> bool {
-        self.is_on(Param::ModFilter1Show.of_mod_filter(filter))
-            && !self.is_on(Param::ModFilter1LinkToMaster.of_mod_filter(filter))
+        self.is_on(MOD_FILTERS[filter].show) && !self.is_on(MOD_FILTERS[filter].link)
+    }
+
+    pub(crate) fn has_classic_filter(&self) -> bool {
+        self.chose(Param::FilterModel, FilterModel::Classic)
+    }
+
+    pub(crate) fn is_poly(&self) -> bool {
+        self.chose(Param::VoiceMode, VoiceMode::Poly)
+    }
+
+    /// Whether the oscillators need more than one plain wave each: unison, pulse width, sync, FM or ring.
+    pub(crate) fn has_stack(&self) -> bool {
+        let is_used = |param: Param| self[param] != param.default_value() || self.is_routed(param);
+        [Param::FmAmount, Param::RingLevel].into_iter().any(is_used)
+            || OSCILLATORS.iter().any(|params| {
+                [params.unison_voices, params.unison_phase, params.sync].into_iter().any(is_used)
+                    || (self.chose(params.waveform, Waveform::Square) && is_used(params.pulse_width))
+            })
+    }
+}
+
+impl FilterParams {
+    /// Whether it distorts or rings enough to be worth oversampling.
+    pub(crate) fn is_hot(&self, patch: &Patch) -> bool {
+        patch.is_on(self.warm) || patch[self.resonance] >= OVERSAMPLED_FROM_RESONANCE
+    }
+
+    pub(crate) fn is_oversampled(&self, patch: &Patch) -> bool {
+        patch.is_on(Param::FilterOversample) && self.is_hot(patch)
     }
 }
 

@@ -1,11 +1,14 @@
 //! What the opaque rate and size parameters stand for in hertz, seconds and beats.
 
+use super::groups::{ENVELOPES, LFOS};
+use super::menus::ReverbType;
 use super::{Param, Patch};
 
 /// The longest echo. A synced time past it is halved until it fits, which keeps it on the beat.
 pub(crate) const LONGEST_DELAY_S: f64 = 8.0;
 /// Feedback at or below this bypasses the delay.
 pub(crate) const DELAY_BYPASS_PERCENT: f32 = 0.1;
+pub(crate) const FAST_ATTACK_SHARE: f64 = 0.05;
 
 const STRAIGHT_BEATS: [f64; 9] = [8.0, 4.0, 2.0, 1.0, 0.5, 0.25, 0.125, 0.0625, 0.03125];
 #[rustfmt::skip]
@@ -34,7 +37,7 @@ impl Clock {
 
     pub fn rate(self) -> Param {
         match self {
-            Clock::Lfo(lfo) => Param::Lfo1Rate.of_lfo(lfo),
+            Clock::Lfo(lfo) => LFOS[lfo].rate,
             Clock::Delay => Param::DelayRate,
             Clock::Gate => Param::TranceGateRate,
         }
@@ -42,7 +45,7 @@ impl Clock {
 
     pub fn sync(self) -> Param {
         match self {
-            Clock::Lfo(lfo) => Param::Lfo1Sync.of_lfo(lfo),
+            Clock::Lfo(lfo) => LFOS[lfo].sync,
             Clock::Delay => Param::DelaySync,
             Clock::Gate => Param::TranceGateSync,
         }
@@ -74,8 +77,8 @@ impl Clock {
         let pick = |table: &[f64], share: f64| table[(share * (table.len() - 1) as f64 + 1e-9).round() as usize];
         match self {
             Clock::Delay => pick(&DELAY_BEATS, (1.0 - share).powf(2.5)),
-            Clock::Lfo(lfo) if patch.is_on(Param::Lfo1TripletEnabled.of_lfo(lfo)) => {
-                let mixed = patch.is_on(Param::Lfo1TripletStraightToggle.of_lfo(lfo));
+            Clock::Lfo(lfo) if patch.is_on(LFOS[lfo].triplet) => {
+                let mixed = patch.is_on(LFOS[lfo].mixed);
                 pick(if mixed { &MIXED_BEATS } else { &TRIPLET_BEATS }, share)
             }
             Clock::Lfo(_) | Clock::Gate => pick(&STRAIGHT_BEATS, share),
@@ -89,20 +92,20 @@ impl Clock {
 }
 
 /// The feedback gain of the reverb's loop at a stored size.
-pub(crate) fn reverb_feedback(is_plate: bool, size: f32) -> f32 {
+pub(crate) fn reverb_feedback(kind: ReverbType, size: f32) -> f32 {
     let (early, late) = ((size / 0.8).min(1.0), ((size - 0.8) / 639.2).max(0.0));
-    if is_plate { 0.55 * early + 0.35 * late } else { 0.7 + 0.14 * (early + late) }
+    if kind == ReverbType::VoidVerb { 0.55 * early + 0.35 * late } else { 0.7 + 0.14 * (early + late) }
 }
 
 /// Roughly the time that the reverb's lows take to fall by 60 dB.
-pub(crate) fn reverb_decay_s(is_plate: bool, size: f32) -> f32 {
-    let feedback = reverb_feedback(is_plate, size);
+pub(crate) fn reverb_decay_s(kind: ReverbType, size: f32) -> f32 {
+    let feedback = reverb_feedback(kind, size);
     // The signal meets the feedback gain once in this time. The plate's diffusers ring even without it.
-    let (trip_s, least_s) = if is_plate { (0.197, 0.5) } else { (0.032, 0.0) };
+    let (trip_s, least_s) = if kind == ReverbType::VoidVerb { (0.197, 0.5) } else { (0.032, 0.0) };
     ring_time_s(trip_s, feedback, 60.0).max(least_s)
 }
 
-fn ring_time_s(trip_s: f32, feedback: f32, fall_db: f32) -> f32 {
+pub(super) fn ring_time_s(trip_s: f32, feedback: f32, fall_db: f32) -> f32 {
     if feedback >= 1.0 { f32::INFINITY } else { trip_s * fall_db / (-20.0 * feedback.log10()) }
 }
 
@@ -126,45 +129,26 @@ impl Patch {
         self.is_on(Param::DelayEnabled) && self[Param::DelayDecay] > DELAY_BYPASS_PERCENT
     }
 
+    pub(crate) fn reverb_type(&self) -> ReverbType {
+        self.menu(Param::ReverbType)
+    }
+
     pub(crate) fn has_reverb(&self) -> bool {
         self.is_on(Param::ReverbEnabled) && self[Param::ReverbDecayTime] > 0.0
     }
 
-    /// A generous estimate of how long the sound takes to fall by 80 dB after the last key lifts. Infinite if the
-    /// grain delay can sustain itself.
-    pub fn tail_s(&self, tempo_bpm: f64) -> f32 {
-        const FALL_DB: f32 = 80.0;
-        let mut tail_s = self[Param::EnvRelease] + 0.05;
-        if self.is_on(Param::TransientEnabled) {
-            tail_s = (tail_s + self[Param::TransientKaDonk]).max(3.3 * self[Param::TransientLength].powi(2));
-        }
-        if self.has_delay() {
-            let trip_s = self.delay_time_s(tempo_bpm) * (1.0 + self[Param::DelayPingPong]);
-            tail_s += trip_s + ring_time_s(trip_s, (self[Param::DelayDecay] / 100.0).min(0.99), FALL_DB);
-        }
-        if self.has_reverb() {
-            tail_s += reverb_decay_s(self.is_on(Param::ReverbType), self[Param::ReverbDecayTime]) * FALL_DB / 60.0;
-        }
-        if self.is_on(Param::GrainDelayEnabled) {
-            tail_s += self.grain_tail_s(FALL_DB);
-        }
-        if self.is_on(Param::FlangerEnabled) {
-            tail_s += ring_time_s(0.01, self[Param::FlangerFeedback].abs().min(0.99), FALL_DB);
-        }
-        tail_s
+    /// How long `envAttack` or `filterEnvAttack` really takes.
+    pub fn attack_s(&self, attack: Param) -> f32 {
+        self[attack] * self.time_scale(attack) as f32
     }
 
-    fn grain_tail_s(&self, fall_db: f32) -> f32 {
-        let mut trip_s = (self[Param::GrainDelayTime] + self[Param::GrainDelaySize]) / 1000.0;
-        if self[Param::GrainDelayPitch] > 0.0 || self[Param::GrainDelayJitter] > 0.0 {
-            // A grain that overtakes the write point plays the oldest audio in the ring.
-            trip_s = trip_s.max(1.85);
-        }
-        let mut gain = self[Param::GrainDelayDecay] / 150.0 * (self[Param::GrainDelayDensity].sqrt() / 4.0).max(0.5);
-        if self.is_on(Param::GrainDelayFilterWarmSaturation) {
-            let resonances = self[Param::GrainDelayFilterHpResonance] + self[Param::GrainDelayFilterLpResonance];
-            gain *= 1.03 + 0.735 * resonances;
-        }
-        trip_s + ring_time_s(trip_s, gain, fall_db)
+    /// Real seconds for each stored one.
+    pub(crate) fn time_scale(&self, param: Param) -> f64 {
+        if fast_switch(param).is_some_and(|fast| self.is_on(fast)) { FAST_ATTACK_SHARE } else { 1.0 }
     }
+}
+
+/// The switch that shortens an attack.
+pub(crate) fn fast_switch(param: Param) -> Option<Param> {
+    ENVELOPES.iter().find(|envelope| envelope.attack == param).map(|envelope| envelope.fast)
 }

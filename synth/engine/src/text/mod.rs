@@ -4,6 +4,8 @@ mod edit;
 mod note_value;
 mod parse;
 mod quantity;
+mod route_amount;
+mod route_line;
 mod show;
 mod suggest;
 
@@ -32,6 +34,11 @@ const LONGEST_TEXT_BYTES: usize = 200;
 fn quoted(text: &str) -> String {
     let kept: String = text.chars().take(60).collect();
     format!("{kept:?}{}", if kept.len() < text.len() { "…" } else { "" })
+}
+
+/// Lower case, with the signs that word processors put in brought back to plain ones.
+fn tidied(text: &str) -> String {
+    text.trim().to_lowercase().replace(['−', '–'], "-").replace('×', "*")
 }
 
 /// Lower case without spaces or punctuation, so that "Low Pass", "low-pass" and "lowpass" are equal.

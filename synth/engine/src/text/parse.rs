@@ -1,9 +1,11 @@
 //! One typed value, turned into a stored one.
 
 use super::quantity::Quantity;
-use super::{LONGEST_TEXT_BYTES, ValueError, folded, near_matches, note_value, quoted};
-use crate::params::timing::{Clock, reverb_decay_s};
-use crate::{Kind, Param, Patch, Unit};
+use super::{LONGEST_TEXT_BYTES, ValueError, folded, near_matches, note_value, quoted, tidied};
+use crate::menus::{Menu, SyncedCycle};
+use crate::params::groups::{LFOS, VOICE_LFOS};
+use crate::params::timing::{Clock, FAST_ATTACK_SHARE, fast_switch, reverb_decay_s};
+use crate::{Kind, Param, Patch, RouteTarget, Unit};
 
 /// What a typed value comes to.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,8 @@ pub struct Parsed {
 type Wanted = (f64, Vec<(Param, f32)>);
 
 const WRONG_UNIT: &str = "that unit does not fit";
+/// Stands for a time under the reverb's shortest. It rounds to the smallest size, as 0 would bypass the reverb.
+const TOO_SHORT_REVERB_SIZE: f64 = 0.009_765_625;
 
 impl Patch {
     /// Reads a value for a parameter. A bare number is the stored value, units work, and `*0.5`, `+=3` and `-=3` are
@@ -36,7 +40,7 @@ impl Patch {
         if text.len() > LONGEST_TEXT_BYTES {
             return Err(refuse("that is too long".into()));
         }
-        let tidy = text.trim().to_lowercase().replace(['−', '–'], "-").replace('×', "*");
+        let tidy = tidied(text);
         let (wanted, implied) = match param.kind() {
             Kind::Switch => read_switch(&tidy).map(|value| (value, Vec::new())),
             Kind::Choice(labels) => read_choice(labels, &tidy).map(|index| (index as f64, Vec::new())),
@@ -45,8 +49,11 @@ impl Patch {
         .map_err(refuse)?;
         let (min, max) = param.range();
         let half_step = if let Kind::Number { step, .. } = param.kind() { f64::from(step) / 2.0 } else { 0.0 };
-        let clamped = wanted < f64::from(min) - half_step || wanted > f64::from(max) + half_step;
-        Ok(Parsed { value: param.snap(wanted as f32), clamped, implied })
+        let value = param.snap(wanted as f32);
+        let clamped = wanted < f64::from(min) - half_step
+            || wanted > f64::from(max) + half_step
+            || (param.unit() == Unit::ReverbSize && wanted == TOO_SHORT_REVERB_SIZE);
+        Ok(Parsed { value, clamped, implied })
     }
 
     fn read_number(&self, param: Param, text: &str) -> Result<Wanted, String> {
@@ -69,6 +76,13 @@ impl Patch {
         {
             return self.synced(clock, beats);
         }
+        if let Some(lfo) = VOICE_LFOS.iter().find(|lfo| lfo.rate == param)
+            && note_value::read(text).is_some()
+        {
+            let cycle = read_choice(SyncedCycle::LABELS, text)
+                .map_err(|_| format!("its note values are {}", SyncedCycle::LABELS[1..].join(", ")))?;
+            return Ok((f64::from(self[param]), vec![(lfo.sync, cycle as f32)]));
+        }
         if param.unit() == Unit::Pan
             && let Some(position) = read_side(text)
         {
@@ -78,7 +92,14 @@ impl Patch {
     }
 
     fn absolute(&self, param: Param, quantity: Quantity) -> Result<Wanted, String> {
+        if let (Quantity::Seconds(seconds), Some(fast)) = (quantity, fast_switch(param)) {
+            return Ok(self.attack_of(param, fast, seconds));
+        }
+        if let (Quantity::Hertz(hz), Some(lfo)) = (quantity, VOICE_LFOS.iter().find(|lfo| lfo.rate == param)) {
+            return Ok((hz, vec![(lfo.sync, SyncedCycle::Off.value())]));
+        }
         let value = match (quantity, Clock::of(param), param.unit()) {
+            (_, _, Unit::RouteAmount) => self.slot_percent(param, quantity)?,
             (Quantity::Hertz(hz), Some(clock), _) => return Ok(free_running(clock, hz.max(0.0).recip())),
             (Quantity::Seconds(seconds), Some(clock), _) => return Ok(free_running(clock, seconds)),
             (Quantity::Seconds(seconds), _, Unit::ReverbSize) => self.reverb_size_for(seconds),
@@ -88,11 +109,31 @@ impl Patch {
         Ok((value, Vec::new()))
     }
 
+    /// The fast switch moves only when the time is out of reach without that.
+    fn attack_of(&self, attack: Param, fast: Param, seconds: f64) -> Wanted {
+        let (shortest_s, longest_s) = attack.range();
+        let is_fast = match self.is_on(fast) {
+            true => seconds <= f64::from(longest_s) * FAST_ATTACK_SHARE,
+            false => (seconds as f32) < shortest_s,
+        };
+        let implied = if is_fast == self.is_on(fast) { Vec::new() } else { vec![(fast, f32::from(is_fast))] };
+        (if is_fast { seconds / FAST_ATTACK_SHARE } else { seconds }, implied)
+    }
+
+    fn slot_percent(&self, amount: Param, step: Quantity) -> Result<f64, &'static str> {
+        // With no target yet, only a percentage can be read.
+        let target = self.target_of_amount(amount).unwrap_or(RouteTarget::Pan);
+        self.route_percent(target, step).ok_or("that unit does not fit the route's target")
+    }
+
     /// An opaque parameter is scaled in what it stands for, so `*2` doubles an LFO's speed or a delay's time.
     fn scaled(&self, param: Param, factor: f64) -> Result<Wanted, String> {
         let stored = self[param];
         let Some(clock) = Clock::of(param) else {
             return match param.unit() {
+                _ if self.time_scale(param) != 1.0 => {
+                    self.absolute(param, Quantity::Seconds(f64::from(self.attack_s(param)) * factor))
+                }
                 Unit::ReverbSize => self.absolute(param, Quantity::Seconds(self.reverb_time_s() * factor)),
                 _ => Ok((f64::from(stored) * factor, Vec::new())),
             };
@@ -108,7 +149,10 @@ impl Patch {
         }
     }
 
-    fn moved(&self, param: Param, step: Quantity, sign: f64) -> Result<Wanted, String> {
+    pub(super) fn moved(&self, param: Param, step: Quantity, sign: f64) -> Result<Wanted, String> {
+        if let (Quantity::Seconds(by_s), true) = (step, self.time_scale(param) != 1.0) {
+            return self.absolute(param, Quantity::Seconds(f64::from(self.attack_s(param)) + sign * by_s));
+        }
         if let Some(step) = in_stored_unit(step, param.unit()) {
             return Ok((f64::from(self[param]) + sign * step, Vec::new()));
         }
@@ -132,8 +176,7 @@ impl Patch {
     fn synced(&self, clock: Clock, beats: f64) -> Result<Wanted, String> {
         let mut tables = vec![Vec::new()];
         if let Clock::Lfo(lfo) = clock {
-            let (triplet, mixed) =
-                (Param::Lfo1TripletEnabled.of_lfo(lfo), Param::Lfo1TripletStraightToggle.of_lfo(lfo));
+            let (triplet, mixed) = (LFOS[lfo].triplet, LFOS[lfo].mixed);
             tables.extend([
                 vec![(triplet, 0.0)],
                 vec![(triplet, 1.0), (mixed, 0.0)],
@@ -160,16 +203,18 @@ impl Patch {
     }
 
     fn reverb_time_s(&self) -> f64 {
-        f64::from(reverb_decay_s(self.is_on(Param::ReverbType), self[Param::ReverbDecayTime]))
+        f64::from(reverb_decay_s(self.reverb_type(), self[Param::ReverbDecayTime]))
     }
 
     fn reverb_size_for(&self, decay_s: f64) -> f64 {
-        let decay_at = |size: f64| f64::from(reverb_decay_s(self.is_on(Param::ReverbType), size as f32));
+        let decay_at = |size: f64| f64::from(reverb_decay_s(self.reverb_type(), size as f32));
         let (mut low, mut high) = (0.01, 640.0);
         if decay_s <= 0.0 {
             return decay_s;
         } else if decay_s > decay_at(high) + 0.01 {
             return f64::INFINITY;
+        } else if decay_s < decay_at(low) - 0.01 {
+            return TOO_SHORT_REVERB_SIZE;
         }
         while high - low > 0.001 {
             let middle = (low + high) / 2.0;
@@ -193,7 +238,7 @@ fn in_stored_unit(quantity: Quantity, unit: Unit) -> Option<f64> {
         | (Quantity::Semitones(value), Unit::Semitones)
         | (Quantity::Degrees(value), Unit::Degrees)
         | (Quantity::Ratio(value), Unit::Ratio)
-        | (Quantity::Percent(value), Unit::Percent) => Some(value),
+        | (Quantity::Percent(value), Unit::Percent | Unit::RouteAmount) => Some(value),
         (Quantity::Seconds(seconds), Unit::Milliseconds) => Some(seconds * 1000.0),
         (Quantity::Semitones(semitones), Unit::Cents) => Some(semitones * 100.0),
         (Quantity::Percent(percent), Unit::Fraction | Unit::Gain | Unit::Pan) => Some(percent / 100.0),
@@ -234,11 +279,14 @@ fn read_choice(labels: &[&str], text: &str) -> Result<usize, String> {
         let found = labels.iter().position(|label| is_number(label)).or(index).or_else(by_lead);
         return found.ok_or_else(|| "that number names no single choice".into());
     }
-    let wanted = folded(text);
-    labels.iter().position(|label| folded(label) == wanted).ok_or_else(|| {
-        match near_matches(text, labels.iter().copied()).first() {
-            Some(label) => format!("there is no such choice, though {label} is near"),
-            None => "there is no such choice".into(),
-        }
+    // Folding drops the dot of a dotted note, so note values go by their length.
+    let (wanted, beats) = (folded(text), note_value::read(text));
+    let is_meant = |label: &&str| match (beats, note_value::read(&label.to_lowercase())) {
+        (Some(beats), Some(length)) => note_value::same_length(beats, length),
+        _ => folded(label) == wanted,
+    };
+    labels.iter().position(is_meant).ok_or_else(|| match near_matches(text, labels.iter().copied()).first() {
+        Some(label) => format!("there is no such choice, though {label} is near"),
+        None => "there is no such choice".into(),
     })
 }

@@ -1,6 +1,7 @@
 //! Stored values in real units. Whatever is shown can be typed back in.
 
 use super::note_value;
+use crate::params::groups::ROUTES;
 use crate::params::timing::{Clock, reverb_decay_s};
 use crate::{Kind, Param, Patch, Unit};
 
@@ -27,6 +28,8 @@ impl Patch {
         match param.unit() {
             Unit::Fraction | Unit::Gain | Unit::Pan => {}
             Unit::LfoRate | Unit::DelayTime | Unit::GateRate | Unit::ReverbSize => {}
+            Unit::RouteAmount if !real.ends_with('%') => {}
+            _ if self.time_scale(param) != 1.0 => {}
             _ => return real,
         }
         format!("{} ({real})", decimal(f64::from(param.snap(value)), 4))
@@ -43,9 +46,15 @@ impl Patch {
             (_, Some(clock)) => format!("{} Hz", significant(clock.free_period_s(stored).recip(), 4)),
             _ if param.unit() == Unit::ReverbSize && stored == 0.0 => "0 s".into(),
             _ if param.unit() == Unit::ReverbSize => {
-                format!("{} s", decimal(f64::from(reverb_decay_s(self.is_on(Param::ReverbType), stored)), 2))
+                format!("{} s", decimal(f64::from(reverb_decay_s(self.reverb_type(), stored)), 2))
             }
-            _ => show_number(param.unit(), f64::from(stored)),
+            _ if self.time_scale(param) != 1.0 => {
+                format!("{} ms", decimal(f64::from(stored) * self.time_scale(param) * 1000.0, 3))
+            }
+            _ => match self.target_of_amount(param) {
+                Some(target) => self.show_route_amount(target, stored),
+                None => show_number(param.unit(), f64::from(stored)),
+            },
         }
     }
 
@@ -53,6 +62,9 @@ impl Patch {
     pub fn show_range(&self, param: Param) -> String {
         match param.kind() {
             Kind::Switch => "on or off".into(),
+            Kind::Choice(_) if ROUTES.iter().any(|slot| slot.target == param) => {
+                "Off, pitch, amp, pan, or the id of a continuous parameter".into()
+            }
             Kind::Choice(labels) => labels.join(", "),
             Kind::Number { min, max, .. } => {
                 format!("{} to {}", self.show_value(param, min), self.show_value(param, max))
@@ -73,14 +85,15 @@ fn show_number(unit: Unit, value: f64) -> String {
         Unit::Semitones => format!("{plain} st"),
         Unit::Cents => format!("{plain} ct"),
         Unit::Degrees => format!("{plain}°"),
-        Unit::Percent => format!("{plain}%"),
-        Unit::Fraction => format!("{}%", decimal(value * 100.0, 0)),
+        Unit::Percent | Unit::RouteAmount => format!("{plain}%"),
+        Unit::Fraction => format!("{}%", decimal(value * 100.0, 2)),
         Unit::Gain if value == 0.0 => "-inf dB".into(),
         // Above unity a step is under 0.1 dB.
         Unit::Gain => format!("{} dB", decimal(20.0 * value.log10(), if value > 0.8 { 2 } else { 1 })),
         Unit::Pan if value == 0.0 => "centre".into(),
         Unit::Pan => format!("{}% {}", decimal(value.abs() * 100.0, 0), if value < 0.0 { "left" } else { "right" }),
         Unit::Ratio => format!("{plain}:1"),
+        Unit::Count => decimal(value, 3),
         _ => plain,
     }
 }

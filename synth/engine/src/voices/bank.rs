@@ -6,14 +6,15 @@ use std::ops::Range;
 
 use fearless_simd::f32x8;
 
-use super::filter::{Drive, Knobs, Stage};
+use super::filter::{Drive, Stage};
 use super::lanes::{Columns, Lanes, MOST_VOICES, WIDEST, gather, transpose};
 use super::noise::Noise;
 use super::voice::{Follower, Signals, tracked};
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
 use crate::dsp::set_bits;
-use crate::modulation::{Modulation, Target};
+use crate::groups::FILTERS;
+use crate::modulation::{MOD_CUTOFFS, SharedLfos, Swept};
 
 const CUTOFF_LAG_S: f32 = 0.004;
 /// A voice that is taken over moves its cutoff this slowly at first, so that it does not chirp.
@@ -21,7 +22,6 @@ const SLOW_LAG_S: f32 = 0.035;
 const SLOW_FOR_S: f32 = 0.004;
 /// A mod filter has no lag, so even an audio-rate LFO acts at full strength.
 const MOD_FILTER_PACE: f32 = 1.0;
-const MOD_CUTOFFS: [Target; 2] = [Target::ModCutoff1, Target::ModCutoff2];
 
 #[derive(Default)]
 struct ModFilter {
@@ -58,18 +58,18 @@ impl Bank {
             self.noise.configure(controls, jump);
         }
         if jump || controls.changed(&[Section::Filter, Section::ModFilter1, Section::ModFilter2]) {
-            self.stages[0].configure(controls, Knobs::of(0), jump);
+            self.stages[0].configure(controls, FILTERS[0], jump);
             for (index, (filter, stage)) in self.mod_filters.iter_mut().zip(&mut self.stages[1..]).enumerate() {
-                let (knobs, was_absent) = (Knobs::of(index + 1), filter.presence.is_zero());
+                let (params, was_absent) = (FILTERS[index + 1], filter.presence.is_zero());
                 filter.presence.set(controls.mod_filter_presence(index), jump);
                 if filter.presence.is_zero() {
                     continue;
                 } else if was_absent {
                     stage.memory().for_each(|row| *row = Lanes::default());
                 }
-                filter.cutoff_hz.set(controls[knobs.cutoff], jump || was_absent);
-                filter.key_tracking.set(controls[Param::ModFilter1KeyTrack.of_mod_filter(index)], jump || was_absent);
-                stage.configure(controls, knobs, jump || was_absent);
+                filter.cutoff_hz.set(controls[params.cutoff], jump || was_absent);
+                filter.key_tracking.set(controls[params.key_track], jump || was_absent);
+                stage.configure(controls, params, jump || was_absent);
             }
         }
     }
@@ -160,7 +160,7 @@ impl Bank {
         *output = voice.mix;
         if self.noise.is_heard() {
             let (mut noise, ones) = ([f32x4::splat(simd, 0.0); CELL], [f32x4::splat(simd, 1.0); CELL]);
-            self.noise.add_to(simd, span, 0, (modulation.factor(Target::NoiseLevel), &ones), &mut noise);
+            self.noise.add_to(simd, span, 0, (modulation.factor(Swept::NoiseLevel), &ones), &mut noise);
             for side in output.iter_mut() {
                 (0..CELL).for_each(|frame| side[frame] += noise[frame][0] * voice.amp[frame]);
             }
@@ -233,7 +233,7 @@ impl Bank {
             gather(simd, span, &mut amp, |offset| &voice(offset).amp);
         }
         if self.noise.is_heard() {
-            self.noise.add_to(simd, span, lane, (modulation.factor(Target::NoiseLevel), &amp), &mut signal);
+            self.noise.add_to(simd, span, lane, (modulation.factor(Swept::NoiseLevel), &amp), &mut signal);
         }
         for (index, stage) in self.stages.iter_mut().enumerate() {
             let (mut pace, mut bypass) = (self.lag_shares.load(simd, lane), None);
@@ -295,5 +295,5 @@ impl Bank {
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub signals: &'a [Signals; MOST_VOICES],
-    pub modulation: &'a Modulation,
+    pub modulation: &'a SharedLfos,
 }

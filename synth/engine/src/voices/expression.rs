@@ -69,7 +69,18 @@ impl Expression {
 impl Voices {
     pub(super) fn note_for(&self, Press { channel, key, velocity }: Press) -> Note {
         let Channel { bend, pressure, slide, .. } = self.expression.channels[usize::from(channel)];
-        Note { channel, key, velocity, hold: Hold::Key, bend, pressure, slide, gain: 1.0, ..Note::default() }
+        Note {
+            channel,
+            key,
+            key_hz: self.tuning.hz(key).unwrap_or(440.0),
+            velocity,
+            hold: Hold::Key,
+            bend,
+            pressure,
+            slide,
+            gain: 1.0,
+            ..Note::default()
+        }
     }
 
     pub(super) fn is_sustained(&self, note_channel: u8) -> bool {

@@ -4,54 +4,24 @@ use std::f32::consts::PI;
 
 use super::lanes::{Columns, Lanes};
 use super::resampler::{DEPTH, Taps};
+use crate::dsp::blend::Blend;
 use crate::dsp::declick::smooth_step;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Coeffs, HIGHEST_CUTOFF_SHARE, Svf};
+use crate::groups::FilterParams;
+use crate::menus::FilterMode;
 
 /// Resonance from here on makes the filter oscillate.
 const RINGING_FROM: f32 = 0.8;
-const OVERSAMPLED_FROM: f32 = 0.35;
 
 pub fn q_of(resonance: f32) -> f32 {
     0.25 * 80f32.powf((resonance / RINGING_FROM).min(1.0))
 }
 
-/// The parameters of one stage.
-#[derive(Clone, Copy)]
-pub struct Knobs {
-    pub mode: Param,
-    pub cutoff: Param,
-    pub resonance: Param,
-    pub warm: Param,
-}
-
-impl Knobs {
-    /// Stage 0 is the main filter, and 1 and 2 are the mod filters.
-    pub fn of(stage: usize) -> Knobs {
-        use Param::*;
-        let [mode, cutoff, resonance, warm] = match stage.checked_sub(1) {
-            None => [FilterMode, FilterCutoff, FilterResonance, WarmSaturationMaster],
-            Some(filter) => [ModFilter1Mode, ModFilter1Cutoff, ModFilter1Resonance, WarmSaturationMod1]
-                .map(|param| param.of_mod_filter(filter)),
-        };
-        Knobs { mode, cutoff, resonance, warm }
-    }
-
-    /// Whether it distorts or rings enough to be worth oversampling.
-    pub fn is_hot(self, patch: &Patch) -> bool {
-        patch.is_on(self.warm) || patch[self.resonance] >= OVERSAMPLED_FROM
-    }
-
-    pub fn is_oversampled(self, patch: &Patch) -> bool {
-        patch.is_on(Param::FilterOversample) && self.is_hot(patch)
-    }
-}
-
 #[derive(Default)]
 pub struct Stage {
     rate_hz: f32,
-    /// Low-pass, band-pass and high-pass.
-    pub(super) modes: [Ramp; 3],
+    pub(super) modes: Blend<FilterMode, 3>,
     pub(super) damping: Ramp,
     pub(super) warmth: Ramp,
     /// `None` while it is being switched.
@@ -73,19 +43,17 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn configure(&mut self, controls: &Controls, knobs: Knobs, jump: bool) {
-        let resonance = controls[knobs.resonance];
+    pub fn configure(&mut self, controls: &Controls, params: FilterParams, jump: bool) {
+        let resonance = controls[params.resonance];
         self.rate_hz = controls.rate_hz;
-        for (mode, weight) in self.modes.iter_mut().enumerate() {
-            weight.set(controls.weight(knobs.mode, mode), jump);
-        }
+        self.modes.set(controls, params.mode, jump);
         self.damping.set(q_of(resonance).recip(), jump);
-        self.warmth.set(controls[knobs.warm], jump);
+        self.warmth.set(controls[params.warm], jump);
         self.is_warm = [false, true].into_iter().find(|&is_warm| self.warmth.is_always(is_warm.into()));
         self.drive.set(1.0 + 2.0 * resonance, jump);
         self.ringing = smooth_step((resonance - RINGING_FROM) / 0.08);
         self.ring_amplitude = 0.9 + 1.6 * smooth_step((resonance - RINGING_FROM) / 0.2);
-        self.wants_oversampling = knobs.is_oversampled(&controls.patch);
+        self.wants_oversampling = params.is_oversampled(&controls.patch);
         if jump {
             self.oversampling_progress = f32::from(self.wants_oversampling);
             self.oversampling.set(self.oversampling_progress, true);
@@ -187,13 +155,13 @@ impl Stage {
         }
         let step_rate_hz = self.rate_hz * STEPS as f32;
         let level_fall = 0.0008 * REFERENCE_RATE_HZ / step_rate_hz;
-        let (taps, is_low_pass) = (self.taps, self.modes[0].is_always(1.0));
+        let (taps, is_low_pass) = (self.taps, self.modes[FilterMode::LowPass].is_always(1.0));
 
         for frame in span.frames() {
             cutoff_hz = cutoff_hz.toward(drive.cutoff_hz[frame], drive.pace);
             let (cutoff, damping) = (self.warp::<S, V, STEPS>(cutoff_hz), V::splat(simd, self.damping[frame]));
             let mut coeffs = Coeffs::from_fraction(cutoff, damping);
-            let [low, band, high] = [self.modes[0][frame], self.modes[1][frame], self.modes[2][frame]];
+            let [low, band, high] = self.modes.at(frame);
             let modes = [V::splat(simd, low), V::splat(simd, band), V::splat(simd, high)];
             let mut steps = if STEPS > 1 { taps.up(&mut recent, signal[frame]) } else { [signal[frame]; 4] };
             for value in &mut steps[..STEPS] {

@@ -6,9 +6,8 @@ use super::note::{Hold, Note};
 use super::{Started, Voices};
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
+use crate::menus::VoiceMode;
 
-const MONO: usize = 1;
-const LEGATO: usize = 2;
 /// Below this level a Mono restart also clears the filters.
 const FAINT_LEVEL: f32 = 0.03;
 
@@ -30,10 +29,13 @@ enum Start {
 
 impl Voices {
     pub(super) fn note_on(&mut self, press: Press, patch: &Patch, position: usize) {
+        if self.tuning.hz(press.key).is_none() {
+            return;
+        }
         self.held.lift(|held| (held.channel, held.key) == (press.channel, press.key));
         let overlaps = !self.held.all().is_empty();
         self.held.press(press);
-        if patch.choice(Param::VoiceMode) == 0 {
+        if patch.is_poly() {
             self.start_poly(press, patch, position);
         } else {
             let presses = self.pending.map_or(0, |pending| pending.presses).saturating_add(1);
@@ -46,10 +48,10 @@ impl Voices {
         self.held.lift(|held| (held.channel, held.key) == (channel, key));
         if self.held.all().is_empty() {
             self.pending = None;
-        } else if was_latest && patch.choice(Param::VoiceMode) != 0 {
+        } else if was_latest && !patch.is_poly() {
             self.pending.get_or_insert(PendingStart { overlaps: true, presses: 0 });
         }
-        let is_poly = patch.choice(Param::VoiceMode) == 0;
+        let is_poly = patch.is_poly();
         // The last key of a line ends the voice even if a start that would have moved it there was called off.
         let ends_line = !is_poly && self.held.all().is_empty();
         for index in set_bits(self.sounding) {
@@ -110,7 +112,7 @@ impl Voices {
             (index, Start::Stolen, Some(self.voices[index].glide.hz_at(position)))
         };
         self.start(index, press, start, position);
-        let key_hz = self.voices[index].note.key_hz();
+        let key_hz = self.voices[index].note.key_hz;
         self.voices[index].glide = match from_hz.filter(|_| patch[Param::GlideTime] > 0.0) {
             Some(from_hz) => Glide::slide(from_hz, key_hz, position, &self.settings.pace),
             None => Glide::jump(key_hz),
@@ -137,8 +139,8 @@ impl Voices {
 
     pub(super) fn start_pending(&mut self, patch: &Patch, position: usize) {
         let (Some(pending), Some(&press)) = (self.pending.take(), self.held.all().last()) else { return };
-        let mode = patch.choice(Param::VoiceMode);
-        let overlaps = if pending.presses > 1 { mode == MONO } else { pending.overlaps };
+        let mode = patch.menu(Param::VoiceMode);
+        let overlaps = if pending.presses > 1 { mode == VoiceMode::Mono } else { pending.overlaps };
         if self.sounding >> self.solo_voice & 1 == 0 {
             self.solo_voice = set_bits(self.sounding).next().unwrap_or(0);
         }
@@ -149,14 +151,14 @@ impl Voices {
         let voice = &self.voices[index];
         let start = match mode {
             _ if self.sounding == 0 => Start::Silent,
-            LEGATO if overlaps && voice.note.hold != Hold::Released => Start::Tied,
-            LEGATO => Start::LegatoRestart,
+            VoiceMode::Legato if overlaps && voice.note.hold != Hold::Released => Start::Tied,
+            VoiceMode::Legato => Start::LegatoRestart,
             _ => Start::MonoRestart,
         };
         let from_hz = if start == Start::Silent { self.last_hz } else { Some(voice.glide.hz_at(position)) };
         self.start(index, press, start, position);
 
-        let (key_hz, pace) = (self.voices[index].note.key_hz(), &self.settings.pace);
+        let (key_hz, pace) = (self.voices[index].note.key_hz, &self.settings.pace);
         let glides = patch[Param::GlideTime] > 0.0 && (overlaps || !patch.is_on(Param::LegatoGlide));
         self.voices[index].glide = match from_hz {
             Some(from_hz) if glides => Glide::slide(from_hz, key_hz, position, pace),

@@ -29,8 +29,8 @@ use crate::dsp::instruction_set::vectorized;
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
 use crate::dsp::set_bits;
-use crate::modulation::Modulation;
-use crate::{Event, InstructionSet};
+use crate::modulation::SharedLfos;
+use crate::{Event, InstructionSet, Tuning};
 
 /// Notes began on this frame.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ pub struct Started {
 }
 
 pub struct Voices {
+    pub tuning: Tuning,
     settings: Settings,
     voices: [Voice; MOST_VOICES],
     signals: [Signals; MOST_VOICES],
@@ -63,6 +64,7 @@ pub struct Voices {
 impl Voices {
     pub fn new(rate_hz: f32) -> Voices {
         Voices {
+            tuning: Tuning::default(),
             settings: Settings::new(rate_hz),
             voices: [Voice::default(); MOST_VOICES],
             signals: [Signals::SILENT; MOST_VOICES],
@@ -209,7 +211,7 @@ impl Voices {
     }
 
     /// The output starts as zeros.
-    pub fn render(&mut self, set: InstructionSet, span: Span, modulation: &Modulation, output: &mut Stereo) {
+    pub fn render(&mut self, set: InstructionSet, span: Span, modulation: &SharedLfos, output: &mut Stereo) {
         vectorized!(set, simd => {
             self.settings.combine_levels(simd, modulation);
             for index in set_bits(self.sounding) {

@@ -8,6 +8,7 @@ use crate::dsp::biquad::{Biquad, Shape};
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
 use crate::dsp::white_noise_gain;
+use crate::menus::NoiseColour;
 
 /// Pink noise is a sum of rows that are redrawn half as often each (Voss and McCartney).
 const PINK_ROWS: usize = 16;
@@ -40,8 +41,8 @@ impl Noise {
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
         let rate_hz = controls.rate_hz;
         self.level.set(0.75 * FRAC_1_SQRT_2 * controls[Param::NoiseLevel], jump);
-        self.white.set(controls.weight(Param::NoiseType, 0) * white_noise_gain(rate_hz), jump);
-        self.pink.set(controls.weight(Param::NoiseType, 1) * PINK_GAIN, jump);
+        self.white.set(controls.weight(Param::NoiseType, NoiseColour::White) * white_noise_gain(rate_hz), jump);
+        self.pink.set(controls.weight(Param::NoiseType, NoiseColour::Pink) * PINK_GAIN, jump);
         self.shelves = [
             shelf(controls[Param::LowShelfAmount], 200.0, Shape::LowShelf, Shape::HighPass, rate_hz),
             shelf(controls[Param::HighShelfAmount], 1500.0, Shape::HighShelf, Shape::LowPass, rate_hz),

@@ -12,6 +12,7 @@ pub enum Hold {
 pub struct Note {
     pub channel: u8,
     pub key: u8,
+    pub key_hz: f64,
     pub velocity: f32,
     pub hold: Hold,
     /// The sostenuto pedal caught it.
@@ -30,9 +31,5 @@ pub struct Note {
 impl Note {
     pub fn is(&self, channel: u8, key: u8) -> bool {
         (self.channel, self.key) == (channel, key)
-    }
-
-    pub fn key_hz(&self) -> f64 {
-        (440.0 * ((f64::from(self.key) - 69.0) / 12.0).exp2()).clamp(20.0, 20_000.0)
     }
 }

@@ -3,10 +3,7 @@
 use super::edges::{Edges, REACH_FRAMES, Train};
 use crate::dsp::phasor::TURNS_PER_UNIT;
 use crate::dsp::prelude::*;
-
-const SINE: usize = 0;
-const TRIANGLE: usize = 1;
-const SAW: usize = 2;
+use crate::menus::Waveform::{self, Saw, Sine, Square, Triangle};
 
 /// A frequency, in the forms that rendering needs.
 #[derive(Clone, Copy, Default)]
@@ -81,19 +78,19 @@ impl Oscillator {
 impl Phases {
     /// `cleanness` scales the band-limiting, from 0 for Space Dust's aliasing to 1.
     #[inline(always)]
-    pub fn wave<S: Simd>(&self, simd: S, waveform: usize, edges: &Edges, cleanness: &Ramp) -> Frames {
+    pub fn wave<S: Simd>(&self, simd: S, waveform: Waveform, edges: &Edges, cleanness: &Ramp) -> Frames {
         let (mut wave, one) = (Frames::ZEROS, Wide::<S>::splat(simd, 1.0));
         for at in Span::WHOLE.chunks::<S>() {
             let turns = self.turns.load(simd, at);
             let naive = match waveform {
-                SINE => math::sine(turns),
-                TRIANGLE => turns.abs().mul_sub(4.0, 1.0),
-                SAW => turns + turns,
-                _ => turns.simd_gt(0.0).select(one, -one),
+                Sine => math::sine(turns),
+                Triangle => turns.abs().mul_sub(4.0, 1.0),
+                Saw => turns + turns,
+                Square => turns.simd_gt(0.0).select(one, -one),
             };
             wave.store(simd, at, naive);
         }
-        if waveform != SINE && !cleanness.is_zero() && self.may_meet_edge(waveform) {
+        if waveform != Sine && !cleanness.is_zero() && self.may_meet_edge(waveform) {
             self.round_edges(simd, waveform, edges, cleanness, &mut wave);
         }
         wave
@@ -101,25 +98,25 @@ impl Phases {
 
     /// Most cells of a low note are far from any edge. This tells so before any vector is ready.
     #[inline(always)]
-    fn may_meet_edge(&self, waveform: usize) -> bool {
+    fn may_meet_edge(&self, waveform: Waveform) -> bool {
         let margin_frames = REACH_FRAMES as u64 + 1;
-        let (spacing, step) = (if waveform == SAW { 1 << 32 } else { 1 << 31 }, u64::from(self.top_step));
+        let (spacing, step) = (if waveform == Saw { 1 << 32 } else { 1 << 31 }, u64::from(self.top_step));
         let since_edge = (u64::from(self.first) + (1 << 31)).wrapping_sub(margin_frames * step) & (spacing - 1);
         since_edge + (CELL as u64 + 2 * margin_frames) * step >= spacing
     }
 
     #[inline(always)]
-    fn round_edges<S: Simd>(&self, simd: S, waveform: usize, edges: &Edges, cleanness: &Ramp, wave: &mut Frames) {
+    fn round_edges<S: Simd>(&self, simd: S, waveform: Waveform, edges: &Edges, cleanness: &Ramp, wave: &mut Frames) {
         let (residual, spacing_turns, alternation, mirror) = match waveform {
-            TRIANGLE => (&edges.corner, 0.5, -1.0, 1.0),
-            SAW => (&edges.step, 1.0, 1.0, -1.0),
-            _ => (&edges.step, 0.5, -1.0, -1.0),
+            Triangle => (&edges.corner, 0.5, -1.0, 1.0),
+            Saw => (&edges.step, 1.0, 1.0, -1.0),
+            Square | Sine => (&edges.step, 0.5, -1.0, -1.0),
         };
         let is_dense = self.top_step as f32 * (2.0 * (REACH_FRAMES + 1.0) * TURNS_PER_UNIT) > spacing_turns;
         let (mut nearest, mut sums) = (Frames::ZEROS, Frames::ZEROS);
         for at in Span::WHOLE.chunks::<S>() {
             let from_start = self.turns.load(simd, at).abs();
-            let turns = if waveform == SAW { -from_start + 0.5 } else { from_start.min(-from_start + 0.5) };
+            let turns = if waveform == Saw { -from_start + 0.5 } else { from_start.min(-from_start + 0.5) };
             nearest.store(simd, at, turns * self.period_frames.load(simd, at));
             sums.store(simd, at, residual.at(simd, nearest.load(simd, at)));
         }
@@ -132,7 +129,7 @@ impl Phases {
         }
         for at in Span::WHOLE.chunks::<S>() {
             let (naive, cleanness) = (wave.load(simd, at), cleanness.load(simd, at));
-            let size = if waveform == TRIANGLE {
+            let size = if waveform == Triangle {
                 cleanness * 8.0 / self.period_frames.load(simd, at)
             } else {
                 cleanness * 2.0

@@ -8,7 +8,8 @@ use super::glide::Pace;
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
 use crate::dsp::svf::HIGHEST_CUTOFF_SHARE;
-use crate::modulation::{Modulation, Target};
+use crate::menus::{self, Waveform};
+use crate::modulation::{SharedLfos, Swept};
 
 pub const LOWEST_HZ: f32 = 20.0;
 pub const HIGHEST_HZ: f32 = 20_000.0;
@@ -54,7 +55,7 @@ impl Source {
         let is_audible = !self.gains.iter().all(Ramp::is_zero);
         self.heard = 0;
         for (choice, weight) in self.weights.iter_mut().enumerate() {
-            weight.set(controls.weight(waveform, choice), jump);
+            weight.set(controls.weight(waveform, Waveform::ALL[choice]), jump);
             self.heard |= u32::from(is_audible && !weight.is_zero()) << choice;
         }
     }
@@ -127,7 +128,7 @@ impl Settings {
         let sub_level = controls[SubOscOn] * controls[SubOscLevel];
         self.sources[2].configure(controls, SubOscWaveform, controls[SubOscCoarse] - 12.0, sub_level, 0.0, jump);
         self.has_sub = controls[SubOscOn] > 0.0 || self.sources[2].heard != 0;
-        self.cleanness.set(controls.weight(OscillatorQuality, 0), jump);
+        self.cleanness.set(controls.weight(OscillatorQuality, menus::OscillatorQuality::Clean), jump);
 
         let patch = &controls.patch;
         let adsr = |attack: Param, decay: Param, sustain: f32, release: Param| {
@@ -152,8 +153,8 @@ impl Settings {
     }
 
     #[inline(always)]
-    pub fn combine_levels<S: Simd>(&mut self, simd: S, modulation: &Modulation) {
-        let tremolos = [modulation.factor(Target::Osc1Level), modulation.factor(Target::Osc2Level), &Frames::ONES];
+    pub fn combine_levels<S: Simd>(&mut self, simd: S, modulation: &SharedLfos) {
+        let tremolos = [modulation.factor(Swept::Osc1Level), modulation.factor(Swept::Osc2Level), &Frames::ONES];
         for (source, tremolo) in self.sources.iter_mut().zip(tremolos) {
             for waveform in set_bits(source.heard & 15) {
                 for at in Span::WHOLE.chunks::<S>() {

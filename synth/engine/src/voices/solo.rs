@@ -8,6 +8,7 @@ use super::filter::Stage;
 use super::resampler::DEPTH;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Coeffs, Svf};
+use crate::menus::FilterMode;
 
 /// A value for each of the two integrators, on each frame.
 type Pair = Svf<Frames>;
@@ -102,7 +103,11 @@ impl Stage {
             let mut outputs = inputs;
             for (chunk, at) in Span::WHOLE.chunks::<S>().enumerate() {
                 let mut filter = load(simd, at, &states);
-                let modes = [self.modes[0].load(simd, at), self.modes[1].load(simd, at), self.modes[2].load(simd, at)];
+                let modes = [
+                    self.modes[FilterMode::LowPass].load(simd, at),
+                    self.modes[FilterMode::BandPass].load(simd, at),
+                    self.modes[FilterMode::HighPass].load(simd, at),
+                ];
                 for step in &mut outputs[..STEPS] {
                     let filtered = filter.mix(&coeffs[chunk], step.load(simd, at), modes);
                     step.store(simd, at, self.limit(filtered, self.drive.load(simd, at), self.warmth.load(simd, at)));

@@ -8,7 +8,8 @@ use super::oscillator::{Oscillator, Speed};
 use super::settings::{AUDIBLE_OCTAVES, HIGHEST_HZ, LOWEST_HZ, Settings};
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
-use crate::modulation::{Modulation, Target};
+use crate::menus::Waveform;
+use crate::modulation::{SharedLfos, Swept};
 
 const MIDDLE_C_HZ: f32 = 261.626;
 /// The centre of a 14-bit range. It puts the cutoff 0.15 cent sharp, which sets how an oscillating filter beats.
@@ -97,7 +98,7 @@ impl Voice {
         self.scales = [0, 1].map(|index| {
             settings.sources[index].ratio * (0.01 * settings.drift * self.drift[index]).exp2() / settings.rate_hz
         });
-        self.speeds = [0, 1, 2].map(|index| self.speed_at(note.key_hz() as f32 * self.bend_ratio, index, settings));
+        self.speeds = [0, 1, 2].map(|index| self.speed_at(note.key_hz as f32 * self.bend_ratio, index, settings));
         self.is_settled = false;
 
         // The envelope's amount crossfades, in octaves, from the knob to a sweep of the whole audible range.
@@ -164,7 +165,7 @@ impl Voice {
     }
 
     #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, span: Span, shared: (&Settings, &Modulation), signals: &mut Signals) {
+    pub fn render<S: Simd>(&mut self, simd: S, span: Span, shared: (&Settings, &SharedLfos), signals: &mut Signals) {
         let (settings, modulation) = shared;
         let is_sweeping = settings.pitch_envelope_octaves != 0.0
             && self.age_frames.max(0.0) + 1.0 < f64::from(settings.pitch_envelope_frames);
@@ -177,11 +178,11 @@ impl Voice {
         }
         self.render_cutoff(simd, span, &pitch_hz, shared, signals);
 
-        let mix = if is_steady && !modulation.moves(Target::Pitch) {
+        let mix = if is_steady && !modulation.moves(Swept::Pitch) {
             self.render_oscillators(simd, span, None, settings)
         } else {
             for at in Span::WHOLE.chunks::<S>() {
-                pitch_hz.store(simd, at, pitch_hz.load(simd, at) * modulation.factor(Target::Pitch).load(simd, at));
+                pitch_hz.store(simd, at, pitch_hz.load(simd, at) * modulation.factor(Swept::Pitch).load(simd, at));
             }
             self.render_oscillators(simd, span, Some(&pitch_hz), settings)
         };
@@ -212,7 +213,7 @@ impl Voice {
         simd: S,
         span: Span,
         pitch_hz: &Frames,
-        (settings, modulation): (&Settings, &Modulation),
+        (settings, modulation): (&Settings, &SharedLfos),
         signals: &mut Signals,
     ) {
         let mut enveloped_hz = Frames([self.resting_cutoff_hz; CELL]);
@@ -227,7 +228,7 @@ impl Voice {
             let key_ratio = pitch_hz.load(simd, at) * MIDDLE_C_HZ.recip();
             signals.key_ratio.store(simd, at, key_ratio);
             let tracked_hz = tracked(enveloped_hz.load(simd, at), key_ratio, settings.key_tracking);
-            let swept_hz = tracked_hz * modulation.factor(Target::MainCutoff).load(simd, at);
+            let swept_hz = tracked_hz * modulation.factor(Swept::MainCutoff).load(simd, at);
             signals.cutoff_hz.store(simd, at, swept_hz.limit(LOWEST_HZ, HIGHEST_HZ));
         }
     }
@@ -256,7 +257,7 @@ impl Voice {
                 self.oscillators[index].steady(simd, span, self.speeds[index])
             };
             for waveform in set_bits(source.heard & 15) {
-                let wave = phases.wave(simd, waveform, &settings.edges, &settings.cleanness);
+                let wave = phases.wave(simd, Waveform::ALL[waveform], &settings.edges, &settings.cleanness);
                 for (side, level) in mix.iter_mut().zip(&source.levels[waveform & 3]) {
                     for at in Span::WHOLE.chunks::<S>() {
                         side.store(simd, at, wave.load(simd, at).mul_add(level.load(simd, at), side.load(simd, at)));
