@@ -89,3 +89,29 @@ fn a_wrong_preset_or_device_is_named() {
     assert!(home.refused(&["play", "--no-window", "--output", "Studio"]).contains("audio output called \"Studio\""));
     assert!(home.refused(&["play", "--no-window", "--midi-input", "Keys"]).contains("MIDI input called \"Keys\""));
 }
+
+#[test]
+fn an_unsaved_sound_outlives_a_kill() {
+    let home = Home::new();
+    let mut app = App::start(&home, &["Comet Lead"]);
+    Client::start(&home).ok("adjust_current_sound", json!({"changes": {"filterCutoff": 543}, "save": false}));
+    wait_until("the sound to be written", || {
+        fs::read_to_string(home.file("app.json")).is_ok_and(|text| text.contains("543.0"))
+    });
+    app.process.0.kill().unwrap();
+    app.process.0.wait().unwrap();
+
+    let _app = App::start(&home, &[]);
+    let LiveSound { patch, status } = sound(&home);
+    assert_eq!((patch[Param::FilterCutoff], status.preset.name.as_str(), status.unsaved), (543.0, "Comet Lead", true));
+}
+
+#[test]
+fn damaged_settings_are_named_and_left_as_they_are() {
+    let home = Home::new();
+    fs::write(home.file("settings.json"), "{\"version\": 1,}").unwrap();
+    let mut app = App::start(&home, &["Comet Lead"]);
+    app.wait_for("warning", |warning| warning["text"].as_str().unwrap().contains("settings.json"));
+    assert!(app.process.quit());
+    assert_eq!(fs::read_to_string(home.file("settings.json")).unwrap(), "{\"version\": 1,}");
+}

@@ -104,9 +104,11 @@ impl Editor {
 
     fn start_listening(&mut self, ui: &Ui) {
         let (ctx, instance) = (ui.ctx().clone(), &self.controls.instance);
-        let (folders, folder, devices) =
-            (instance.folders().clone(), self.browser.folder_watch(), self.devices.clone());
-        let look = move || (folder.look(&folders), devices.as_ref().map(|devices| lock(devices).status()));
+        let (watched, folder, devices) = (instance.clone(), self.browser.folder_watch(), self.devices.clone());
+        let look = move || {
+            watched.check_settings();
+            (folder.look(watched.folders()), devices.as_ref().map(|devices| lock(devices).status()))
+        };
         self.subscription = Some(instance.subscribe(move |_| ctx.request_repaint()));
         self.worker = Worker::start(ui.ctx(), look);
     }

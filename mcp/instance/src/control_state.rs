@@ -21,6 +21,7 @@ pub(crate) enum Subsystem {
     PresetFile,
     Publishing,
     Settings,
+    Controllers,
     State,
 }
 

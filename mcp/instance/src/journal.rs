@@ -98,18 +98,38 @@ impl<T: Clone> Journal<T> {
 
     /// Marks the last step as undone, and gives it.
     pub fn undo(&mut self) -> Option<JournalEntry<T>> {
-        let mut entry = self.done.pop_back()?;
-        self.flag_entry(&mut entry, true);
-        self.undone.push(entry.clone());
-        Some(entry)
+        self.done.pop_back().map(|entry| self.put(entry, true))
     }
 
     /// Marks the last undone step as done again, and gives it.
     pub fn redo(&mut self) -> Option<JournalEntry<T>> {
-        let mut entry = self.undone.pop()?;
-        self.flag_entry(&mut entry, false);
-        self.done.push_back(entry.clone());
-        Some(entry)
+        self.undone.pop().map(|entry| self.put(entry, false))
+    }
+
+    /// The steps that can be undone, newest first.
+    pub(crate) fn done(&self) -> impl Iterator<Item = &JournalEntry<T>> {
+        self.done.iter().rev()
+    }
+
+    /// Takes a step off the undo or the redo stack, wherever it lies.
+    pub(crate) fn take(&mut self, id: u64) -> Option<JournalEntry<T>> {
+        self.amend(id, |step| step.can_undo = false);
+        let is_wanted = |entry: &JournalEntry<T>| entry.step.id == id;
+        match self.done.iter().position(is_wanted) {
+            Some(index) => self.done.remove(index),
+            None => Some(self.undone.remove(self.undone.iter().position(is_wanted)?)),
+        }
+    }
+
+    /// Puts a taken step on the redo stack if it has been undone, and else on the undo stack. Gives it as it now is.
+    pub(crate) fn put(&mut self, mut entry: JournalEntry<T>, is_undone: bool) -> JournalEntry<T> {
+        self.flag_entry(&mut entry, is_undone);
+        if is_undone {
+            self.undone.push(entry.clone())
+        } else {
+            self.done.push_back(entry.clone())
+        }
+        entry
     }
 
     pub fn next_undo(&self) -> Option<&JournalEntry<T>> {

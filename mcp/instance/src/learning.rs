@@ -50,7 +50,22 @@ impl Instance {
         self.control().has_own_bindings = true;
     }
 
+    /// Lists a damaged `settings.json` among the status's problems, or takes it off once it is mended. Until then the
+    /// preset folder, the devices, the window's size and the learned controllers are not remembered.
+    pub fn check_settings(&self) {
+        let failure = Settings::new(self.folders()).get::<Bindings>(SETTINGS_KEY).err();
+        self.report(Subsystem::Settings, failure.map(|error| format!("the settings are not being used: {error}")));
+    }
+
+    /// The same, but only if they were damaged at the last look.
+    pub(crate) fn recheck_settings(&self) {
+        if self.control().problems.contains_key(&Subsystem::Settings) {
+            self.check_settings();
+        }
+    }
+
     pub(crate) fn recall_controllers(&self) {
+        self.check_settings();
         if !self.control().has_own_bindings {
             self.bind(&Settings::new(self.folders()).get(SETTINGS_KEY).ok().flatten().unwrap_or_default());
         }
@@ -60,7 +75,7 @@ impl Instance {
         self.tell(Notice::State);
         let failure = Settings::new(self.folders()).set(SETTINGS_KEY, &self.bindings()).err();
         self.report(
-            Subsystem::Settings,
+            Subsystem::Controllers,
             failure.map(|error| format!("new instances will not know this controller: {error}")),
         );
     }

@@ -36,6 +36,7 @@ mod storing;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod threads;
+mod undoing;
 mod worker;
 
 pub use audio::{AudioSide, AuditionNote, LiveAudition, Meters, Tap, TapWriter};

@@ -13,6 +13,12 @@ pub trait SongWriter: Send + Sync {
     /// Stores these values, all or none, and says where (`track "bass" of song "Demo"`) or why not.
     /// An undo arrives as the earlier values. It must not edit the instance, which is waiting for it.
     fn keep(&self, values: &[(Param, f32)], author: &Author, note: &str) -> Result<String, String>;
+
+    /// The track's sound as the song's file has it now, if that can be read. An undo leaves alone any value that has
+    /// been changed there since its step.
+    fn stored(&self) -> Option<Patch> {
+        None
+    }
 }
 
 /// The arguments of [`Instance::new`](crate::Instance::new).

@@ -27,18 +27,33 @@ impl StoredChange {
         Self { before: Some(self.after.clone()), after, ..self.clone() }
     }
 
+    /// The values that someone else has changed in `target` since. Two choices that we cannot play may sound alike,
+    /// so more than the patch is compared.
+    pub fn changed_in(&self, target: &Preset) -> Vec<Param> {
+        let differs = |&param: &Param| {
+            self.before.as_ref().is_some_and(|before| excerpt(before, &[param]) != excerpt(target, &[param]))
+        };
+        self.params.iter().copied().filter(differs).collect()
+    }
+
     /// Makes the change, and gives what it really changed, if anything.
     pub fn write_to(&self, target: &mut Preset) -> Option<Self> {
-        let is_ours =
-            |param: &Param| self.before.as_ref().is_none_or(|before| before.patch[*param] == target.patch[*param]);
-        let params: Vec<_> = self.params.iter().copied().filter(is_ours).collect();
-        let excerpt = |whole: &Preset| {
-            let mut excerpt = Preset::default();
-            excerpt.copy_values(whole, params.iter().copied());
-            excerpt
-        };
-        let (before, after) = (excerpt(target), excerpt(&self.after));
+        let not_ours = self.changed_in(target);
+        let params: Vec<_> = self.params.iter().copied().filter(|param| !not_ours.contains(param)).collect();
+        let (before, after) = (excerpt(target, &params), excerpt(&self.after, &params));
         target.copy_values(&after, params.iter().copied());
         (before != after).then(|| Self { preset: self.preset.clone(), params, before: Some(before), after })
     }
+}
+
+/// Why an undo did not write these values.
+pub(crate) fn changed_since(params: &[Param]) -> String {
+    let ids: Vec<_> = params.iter().map(|param| param.id()).collect();
+    format!("someone has since changed {} in the file, and that was left as it is", ids.join(", "))
+}
+
+fn excerpt(whole: &Preset, params: &[Param]) -> Preset {
+    let mut excerpt = Preset::default();
+    excerpt.copy_values(whole, params.iter().copied());
+    excerpt
 }

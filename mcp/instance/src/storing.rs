@@ -8,7 +8,7 @@ use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::status::PresetSource;
 use crate::step::{Author, Saving};
-use crate::stored_change::StoredChange;
+use crate::stored_change::{StoredChange, changed_since};
 
 impl Instance {
     /// The caller has called [`lock_disk`](Self::lock_disk).
@@ -35,8 +35,14 @@ impl Instance {
         let saved = Library::at(self.folders(), folder)
             .edit_for_instance(&file_name.to_string_lossy(), &Note::new(note, by.to_string()), write)
             .map_err(refused)?;
+        let not_ours = wanted.changed_in(&saved.before);
         self.note_own_save(path, saved.before, saved.after, &wanted.params);
-        Ok((Saving::Preset(saved.entry.name), saved.outcome))
+        let saving = if not_ours.is_empty() {
+            Saving::Preset(wanted.preset.name.clone())
+        } else {
+            Saving::Failed(changed_since(&not_ours))
+        };
+        Ok((saving, saved.outcome))
     }
 
     fn store_in_song(

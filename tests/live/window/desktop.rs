@@ -24,7 +24,7 @@ pub struct Desktop {
     pub scale: f32,
     page: &'static str,
     display: String,
-    _servers: [Process; 2],
+    servers: [Process; 2],
     _turn: File,
     pub home: Home,
 }
@@ -43,8 +43,7 @@ impl Desktop {
         let display = format!(":{}", BufReader::new(screen.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let servers = [screen, jack::start_server(48_000)];
         let (app, client) = (launch(&home, &display, preset), Client::start(&home));
-        let mut desktop =
-            Self { client, app, scale: 1.0, page: "Voice", display, _servers: servers, _turn: turn, home };
+        let mut desktop = Self { client, app, scale: 1.0, page: "Voice", display, servers, _turn: turn, home };
         desktop.focus();
         Some(desktop)
     }
@@ -53,6 +52,11 @@ impl Desktop {
         assert!(self.app.quit());
         self.app = launch(&self.home, &self.display, "Init");
         self.focus();
+    }
+
+    pub fn lose_display(&mut self) {
+        self.servers[0].quit();
+        wait_until("the app to end", || self.app.0.try_wait().unwrap().is_some());
     }
 
     pub fn xdotool(&self, args: &[&str]) -> String {

@@ -66,6 +66,19 @@ fn the_chosen_size_is_remembered() {
 }
 
 #[test]
+fn an_unsaved_sound_outlives_the_display() {
+    let Some(mut desktop) = Desktop::start(Home::new(), "Init") else { return };
+    desktop.open_page("Voice");
+    desktop.click("Sub Oscillator");
+    let is_kept = |home: &Home| {
+        std::fs::read_to_string(home.file("app.json")).is_ok_and(|text| text.contains(r#""subOscOn": 1.0"#))
+    };
+    wait_until("the sound to be written", || is_kept(&desktop.home));
+    desktop.lose_display();
+    assert!(is_kept(&desktop.home));
+}
+
+#[test]
 fn without_a_display_the_app_says_so_and_points_to_no_window() {
     let home = Home::new();
     let complaint = home.refused(&["play"]);

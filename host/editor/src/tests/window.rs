@@ -113,3 +113,12 @@ fn every_page_survives_a_window_of_any_shape() {
         }
     }
 }
+
+#[test]
+fn damaged_settings_are_named_until_they_are_mended() {
+    let mut rig = EditorRig::new();
+    std::fs::write(rig.home.file("settings.json"), "{\"version\": 1,}").unwrap();
+    rig.wait_for("settings.json");
+    std::fs::write(rig.home.file("settings.json"), "{}").unwrap();
+    rig.wait_until("the warning to go", |rig| !rig.shows("settings.json"));
+}

@@ -78,6 +78,7 @@ impl SocketRequest {
         instance.follow_file_if_changed();
         match self {
             Self::Read {} => {
+                instance.recheck_settings();
                 instance.caught_up(|control| control.journal.seal());
                 reply(instance.sound())
             }
@@ -88,7 +89,7 @@ impl SocketRequest {
             }
             Self::Undo { author } => reply(instance.undo(author)?),
             Self::Redo { author } => reply(instance.redo(author)?),
-            Self::NextUndo {} => reply(instance.next_undo()),
+            Self::NextUndo {} => reply(instance.assistants_next_undo()),
             Self::NextRedo {} => reply(instance.next_redo()),
             Self::Play(audition) => instance.play(&audition).map(|()| json!({})),
             Self::Meters {} => reply(instance.meters()),

@@ -111,18 +111,22 @@ fn the_refusal_switch_stops_assistants_but_not_the_musician() {
 }
 
 #[derive(Default)]
-struct Song(Mutex<Vec<(Param, f32)>>);
+struct RecordedWrites(Mutex<Vec<(Param, f32)>>);
 
-impl SongWriter for Song {
+impl SongWriter for RecordedWrites {
     fn keep(&self, values: &[(Param, f32)], _author: &Author, _note: &str) -> Result<String, String> {
         self.0.lock().unwrap().extend(values);
         Ok("track bass".into())
+    }
+
+    fn stored(&self) -> Option<Patch> {
+        Some(self.0.lock().unwrap().iter().fold(Patch::default(), |patch, &(param, value)| patch.with(param, value)))
     }
 }
 
 #[test]
 fn a_track_keeps_edits_in_its_song_and_never_in_the_preset() {
-    let (home, song) = (Home::new(), Arc::<Song>::default());
+    let (home, song) = (Home::new(), Arc::<RecordedWrites>::default());
     home.write_preset("Lead", &[("filterCutoff", 2_000.0)]);
     let patch = Patch::default().with(CUTOFF, 2_000.0);
     let track = Instance::new(Setup::track(folders(&home), "Lead", patch, song.clone()));
@@ -132,6 +136,16 @@ fn a_track_keeps_edits_in_its_song_and_never_in_the_preset() {
     assert_eq!(home.preset_value("Lead", "filterCutoff"), Some(2_000.0));
     track.undo(assistant()).unwrap();
     assert_eq!(*song.0.lock().unwrap(), [(CUTOFF, 500.0), (CUTOFF, 2_000.0)]);
+}
+
+#[test]
+fn a_tracks_undo_leaves_what_was_typed_into_its_song() {
+    let (home, song) = (Home::new(), Arc::<RecordedWrites>::default());
+    let track = Instance::new(Setup::track(folders(&home), "Init", Patch::default(), song.clone()));
+    track.apply(edit(&[(CUTOFF, 500.0), (RESONANCE, 0.5)]).with_save(true)).unwrap();
+    song.keep(&[(CUTOFF, 700.0)], &Author::File, "").unwrap();
+    track.undo(assistant()).unwrap();
+    assert_eq!(song.stored(), Some(Patch::default().with(CUTOFF, 700.0)));
 }
 
 proptest! {

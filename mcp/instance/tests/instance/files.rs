@@ -61,8 +61,51 @@ fn undo_leaves_a_stored_value_that_someone_else_has_changed_since() {
     let (first, second) = (plugin_with_lead(&home), plugin_with_lead(&home));
     first.apply(edit(&[(CUTOFF, 500.0)]).with_save(true)).unwrap();
     second.apply(edit(&[(CUTOFF, 700.0)]).with_save(true)).unwrap();
-    first.undo(assistant()).unwrap();
+    let saving = first.undo(assistant()).unwrap().saving;
+    assert!(matches!(&saving, Saving::Failed(cause) if cause.contains("changed filterCutoff")), "{saving:?}");
     assert_eq!((stored(&home, "Lead")[CUTOFF], first.value(CUTOFF)), (700.0, 2_000.0));
+}
+
+/// Changes the text of "Lead" as a person would, and waits for the instance to follow.
+fn type_into_lead(home: &Home, connection: &Connection, id: &str, value: f32) {
+    let text = fs::read_to_string(home.preset_path("Lead")).unwrap();
+    let others = text.lines().filter(|line| !line.contains(&format!("id=\"{id}\""))).collect::<Vec<_>>().join("\n");
+    let typed = format!("<PARAM id=\"{id}\" value=\"{value}\"/></PARAMETERS>");
+    fs::write(home.preset_path("Lead"), others.replace("</PARAMETERS>", &typed)).unwrap();
+    connection.read().unwrap();
+}
+
+#[test]
+fn an_assistants_undo_takes_back_its_own_step_and_not_what_was_typed_since() {
+    let home = Home::new();
+    let instance = plugin_with_lead(&home);
+    let connection = Connection::local(instance.clone());
+    let live_and_stored = |param| [instance.value(param), stored(&home, "Lead")[param]];
+    connection.apply(edit(&[(Param::EnvAttack, 1.0)]).with_save(true)).unwrap();
+    connection.apply(edit(&[(CUTOFF, 500.0), (RESONANCE, 0.5)]).with_save(true)).unwrap();
+    type_into_lead(&home, &connection, "filterResonance", 0.75);
+    type_into_lead(&home, &connection, "envAttack", 2.0);
+
+    connection.undo(assistant()).unwrap();
+    assert_eq!((live_and_stored(CUTOFF), live_and_stored(RESONANCE)), ([2_000.0; 2], [0.75; 2]));
+    assert!(connection.undo(assistant()).unwrap_err().to_string().contains("changed envAttack"));
+    assert_eq!(live_and_stored(Param::EnvAttack), [2.0; 2]);
+
+    assert_eq!(connection.undo(assistant()).unwrap().after, Patch::default(), "the load is next");
+    assert_eq!(stored(&home, "Lead")[RESONANCE], 0.75);
+    assert_eq!(connection.redo(assistant()).unwrap().after, stored(&home, "Lead"));
+}
+
+#[test]
+fn undo_leaves_a_typed_choice_that_only_sounds_like_its_own() {
+    let home = Home::new();
+    home.write_preset("Lead", &[("filterMode", 1.0)]);
+    let stand_in = Preset::read(&home.write_preset("V2", &[("filterMode", 3.0)])).unwrap().patch[Param::FilterMode];
+    let connection = Connection::local(plugin_with_lead(&home));
+    connection.apply(edit(&[(Param::FilterMode, stand_in)]).with_save(true)).unwrap();
+    type_into_lead(&home, &connection, "filterMode", 3.0);
+    connection.undo(assistant()).unwrap();
+    assert_eq!(home.preset_value("Lead", "filterMode"), Some(3.0));
 }
 
 #[test]

@@ -63,11 +63,9 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     let on_signal = quit.clone();
     ctrlc::set_handler(move || on_signal.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
     let devices = AppDevices::open(&instance, settings);
-    let (running, played) = (instance.start(), instance.clone());
-    let finish = move || {
-        drop(running);
-        last_sound.remember(&played);
-    };
+    let (autosave, running) = (last_sound.keep_up_with(&instance), instance.start());
+    // In this order, so that no assistant's edit comes after the last write.
+    let finish = move || drop((running, autosave));
     if !args.no_window {
         return crate::window::run(instance, Box::new(devices), quit, Box::new(finish));
     }

@@ -72,6 +72,7 @@ fn print(line: &PrintedLine, json: bool) {
 
 /// What holds now. Each line is printed when it first does.
 fn conditions(instance: &Instance, devices: &dyn Devices) -> Vec<PrintedLine> {
+    instance.check_settings();
     let (devices, status) = (devices.status(), instance.status());
     let audio = match devices.audio {
         Ok(output) => {
