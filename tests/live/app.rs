@@ -3,7 +3,7 @@
 use std::fs;
 
 use moondust_engine::Param;
-use moondust_instance::{Author, Directory, Edit, Error, LiveSound};
+use moondust_instance::{Author, Directory, Edit, Error, LiveSound, PresetSource};
 use moondust_presets::Folders;
 use moondust_test_rig::{Client, Home, json, wait_until};
 
@@ -38,7 +38,7 @@ fn with_no_device_it_says_so_and_runs_on_a_silent_clock() {
 #[test]
 fn a_frozen_app_gets_no_edit_and_a_killed_one_is_cleared_up() {
     let home = Home::new();
-    let mut app = App::start(&home, &[]);
+    let mut app = App::start(&home, &["Init"]);
     app.process.signal("STOP");
     let outcome = directory(&home).connections()[0].apply(Edit::new(Author::Editor, [(Param::FilterCutoff, 500.0)]));
     assert!(matches!(outcome, Err(Error::NotDelivered(_))), "{outcome:?}");
@@ -88,6 +88,14 @@ fn a_wrong_preset_or_device_is_named() {
     assert!(home.refused(&["play", "--no-window", "Commet Lead"]).contains("Comet Lead"));
     assert!(home.refused(&["play", "--no-window", "--output", "Studio"]).contains("audio output called \"Studio\""));
     assert!(home.refused(&["play", "--no-window", "--midi-input", "Keys"]).contains("MIDI input called \"Keys\""));
+}
+
+#[test]
+fn its_first_run_opens_on_a_factory_sound() {
+    let home = Home::new();
+    let _app = App::start(&home, &[]);
+    let status = sound(&home).status;
+    assert_eq!((status.preset.source, status.unsaved), (PresetSource::Factory, false));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod controls;
 mod devices;
 mod editor;
 mod feed;
+mod file_picker;
 mod foot;
 mod header;
 mod keyboard;

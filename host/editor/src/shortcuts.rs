@@ -8,10 +8,15 @@ use crate::controls::SoundControls;
 
 /// In a host, saving is the project's and the space bar is the transport's, so only the app takes those keys.
 pub fn handle(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, is_app: bool) {
+    let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+    for (key, direction) in [(ArrowUp, -1), (ArrowDown, 1)] {
+        if browser.takes_arrows(ui) && pressed(Modifiers::NONE, key) {
+            browser.step(controls, direction);
+        }
+    }
     if ui.text_edit_focused() || browser.has_dialog() {
         return;
     }
-    let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
     if !is_app {
         pressed(Modifiers::NONE, Space);
     }
@@ -50,6 +55,9 @@ pub fn wanted_keys(ui: &Ui, controls: &SoundControls, browser: &Browser) -> Opti
         return None;
     }
     let mut keys = vec![Tab];
+    if browser.takes_arrows(ui) {
+        keys.extend([ArrowUp, ArrowDown]);
+    }
     if ui.input(|input| input.modifiers.command) {
         keys.extend([Z, Y]);
     }

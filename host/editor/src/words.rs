@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use egui::{Rect, Stroke, Ui};
-use moondust_instance::{Author, Edit, LiveSound, LoadedPreset};
-use moondust_listen::{Audition, Budget, Error, Wish, Word, shape};
+use moondust_actions::shape_live_sound;
+use moondust_instance::{Author, Edit, LoadedPreset};
+use moondust_listen::{Error, Wish, Word};
 
 use crate::controls::SoundControls;
 use crate::layout::Cut;
@@ -73,19 +74,12 @@ impl Words {
             self.waiting.pop_front();
             controls.notices.clear();
             if let Some(edit) = controls.notices.check(outcome).and_then(|solved| controls.notices.check(solved)) {
-                controls.ask(|instance, _| instance.apply(edit));
+                controls.ask(|instance, _| instance.apply(Edit { note: capitalised(&edit.note), ..edit }));
             }
         }
         if let (None, Some(&wish)) = (&self.job, self.waiting.front()) {
             let sound = controls.instance.sound();
-            self.job = Some(worker.run(move |budget| solve(&sound, wish, budget)));
+            self.job = Some(worker.run(move |budget| shape_live_sound(&sound, &[wish], Author::Editor, budget)));
         }
     }
-}
-
-/// The edit holds only what the word moves, so a knob that was turned meanwhile stays turned.
-fn solve(LiveSound { patch, status }: &LiveSound, wish: Wish, budget: &Budget) -> Result<Edit, Error> {
-    let shaped = shape(patch, &[wish], &Audition::suiting(patch, &status.preset.name, status.tempo_bpm), budget)?;
-    let note: Vec<String> = shaped.outcomes.iter().map(|outcome| capitalised(&outcome.text)).collect();
-    Ok(Edit::between(Author::Editor, patch, &shaped.patch).with_note(note.join(" ")))
 }

@@ -1,7 +1,7 @@
 //! The selected preset: what it says about itself, what can be done to it, and its earlier versions.
 
 use egui::{Align2, Rect, ScrollArea, Ui, vec2};
-use moondust_presets::{Entry, Item, Library, Origin, Version, VersionId};
+use moondust_presets::{CatalogItem, Entry, Library, Origin, Version, VersionId};
 
 use super::dialogs::Dialog;
 use super::library::{MUSICIAN, SAVE_NOTE, age, library, load};
@@ -75,7 +75,7 @@ impl Details {
     }
 }
 
-fn about(ui: &Ui, name: &str, item: Option<&Item>, rect: Rect) -> Option<Dialog> {
+fn about(ui: &Ui, name: &str, item: Option<&CatalogItem>, rect: Rect) -> Option<Dialog> {
     let kind = match item.map(|item| &item.entry.origin) {
         Some(Origin::File(_)) => "Your preset",
         Some(Origin::Factory) => "Factory preset",
@@ -105,8 +105,11 @@ fn about(ui: &Ui, name: &str, item: Option<&Item>, rect: Rect) -> Option<Dialog>
         };
         text::paragraph(ui, body, words, theme::body(), ink);
     }
-    let offers =
-        [("Rename", Dialog::rename as fn(&Item) -> Dialog), ("Describe", Dialog::describe), ("Delete", Dialog::delete)];
+    let offers = [
+        ("Rename", Dialog::rename as fn(&CatalogItem) -> Dialog),
+        ("Describe", Dialog::describe),
+        ("Delete", Dialog::delete),
+    ];
     let mut asked = None;
     for (index, (label, dialog)) in offers.into_iter().enumerate() {
         if Button::new(label).enabled(item.entry.path().is_some()).show(ui, actions.cell(index, 3, 4.0)).clicked() {

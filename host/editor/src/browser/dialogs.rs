@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use egui::{Color32, Frame, Key, Modal, RichText, Ui};
+use egui::{Color32, Frame, Key, Modal, Rect, RichText, Ui, vec2};
 use moondust_instance::{LoadedPreset, PresetSource};
-use moondust_presets::{Error, Item, Note, Preset};
+use moondust_presets::{CatalogItem, EditNote, Error, Preset};
 
-use super::folder_picker::FolderPicker;
+use super::favourites;
 use super::library::{MUSICIAN, SAVE_NOTE, has_file, library};
-use super::rows::{DIALOG_WIDTH, dialog_row};
 use crate::controls::SoundControls;
+use crate::file_picker::FilePicker;
 use crate::layout::Cut;
 use crate::notices::sentence;
 use crate::theme;
 use crate::widgets::{Button, text};
+
+const DIALOG_WIDTH: f32 = 420.0;
 
 enum Question {
     /// `replaces` is the name that the musician has been told is taken.
@@ -33,7 +35,7 @@ enum Question {
     Delete {
         name: String,
     },
-    Folder(FolderPicker),
+    Folder(FilePicker),
 }
 
 pub struct Dialog {
@@ -53,11 +55,11 @@ impl Dialog {
         Self::new(Question::SaveAs { name, replaces: None })
     }
 
-    pub fn rename(item: &Item) -> Self {
+    pub fn rename(item: &CatalogItem) -> Self {
         Self::new(Question::Rename { from: item.entry.name.clone(), name: item.entry.name.clone() })
     }
 
-    pub fn describe(item: &Item) -> Self {
+    pub fn describe(item: &CatalogItem) -> Self {
         Self::new(Question::Describe {
             name: item.entry.name.clone(),
             tags: item.tags.join(", "),
@@ -65,12 +67,12 @@ impl Dialog {
         })
     }
 
-    pub fn delete(item: &Item) -> Self {
+    pub fn delete(item: &CatalogItem) -> Self {
         Self::new(Question::Delete { name: item.entry.name.clone() })
     }
 
     pub fn folder(current: &Path) -> Self {
-        Self::new(Question::Folder(FolderPicker::at(current)))
+        Self::new(Question::Folder(FilePicker::at(current, &[])))
     }
 
     fn new(question: Question) -> Self {
@@ -126,7 +128,8 @@ impl Dialog {
                 false
             }
             Question::Folder(picker) => {
-                picker.show(ui);
+                let rect = ui.allocate_space(vec2(DIALOG_WIDTH, 262.0)).1;
+                picker.show(ui, rect);
                 false
             }
         }
@@ -173,10 +176,11 @@ impl Question {
             Self::Rename { from, name } => {
                 let (old, new) = library.rename(from, name.trim())?;
                 instance.preset_renamed(&old.name, &new.name);
+                favourites::rename(instance.folders(), &old.name, &new.name)?;
                 format!("{} is now {}", old.name, new.name)
             }
             Self::Describe { name, tags, description } => {
-                library.edit(name, &Note::new("new tags and description", MUSICIAN.to_string()), |preset| {
+                library.edit(name, &EditNote::new("new tags and description", MUSICIAN.to_string()), |preset| {
                     (preset.tags, preset.description) = (Preset::split_tags(tags), description.trim().into());
                     Ok::<_, Error>(())
                 })?;
@@ -191,4 +195,9 @@ impl Question {
             }
         })
     }
+}
+
+/// Room for one row of a dialog.
+fn dialog_row(ui: &mut Ui) -> Rect {
+    ui.allocate_space(vec2(DIALOG_WIDTH, 28.0)).1
 }

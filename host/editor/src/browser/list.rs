@@ -1,18 +1,20 @@
 //! The categories and tags at the left, and the list of presets.
 
 use egui::{Align2, Rect, Response, Ui, vec2};
-use moondust_presets::{Deleted, Entry, Item};
+use moondust_presets::{CatalogItem, Deleted, Entry};
 
 use super::dialogs::Dialog;
+use super::favourites;
 use super::library::{age, library, load};
-use super::rows::{ROW_HEIGHT, row, rows};
 use super::search::{Category, LibrarySearch, Query, Results};
 use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::notices::{capitalised, sentence};
 use crate::theme;
-use crate::widgets::{Button, text, titled_frame};
+use crate::widgets::rows::{ROW_HEIGHT, row, rows};
+use crate::widgets::{Button, Icon, text, titled_frame};
 
+const FOLDERS_SHOWN: usize = 6;
 const TAGS_SHOWN: usize = 3;
 
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub struct PresetList {
     /// The name whose details show: the loaded preset, or one that could not be loaded.
     pub selected: String,
     pub scroll_to_selected: bool,
+    /// The search field has the keyboard, where the arrows up and down still step through the list.
+    pub is_searching: bool,
     /// The search that the list was last drawn for.
     listed_query: Query,
 }
@@ -43,16 +47,32 @@ impl PresetList {
             };
         for (label, category) in [
             ("All", Category::All),
+            ("Favourites", Category::Favourites),
             ("Yours", Category::Own),
             ("Factory", Category::Factory),
             ("Deleted", Category::Trash),
         ] {
-            let count =
-                (category != Category::Trash).then(|| results.all.iter().filter(|item| category.holds(item)).count());
+            let count = (category != Category::Trash)
+                .then(|| results.all.iter().filter(|item| category.holds(item, &results.favourites)).count());
             category_row(ui, body.cut_top(ROW_HEIGHT, 0.0), label, &format!("Show: {label}"), category, count);
         }
-        body.min.y += 10.0;
-        text::heading(ui.painter(), body.cut_top(ROW_HEIGHT, 0.0).shrink2(vec2(3.0, 0.0)), "Tags", 11.0, theme::SILVER);
+        if !results.folders.is_empty() {
+            heading(ui, &mut body, "Folders");
+            let list = body.cut_top(results.folders.len().min(FOLDERS_SHOWN) as f32 * ROW_HEIGHT, 0.0);
+            rows(ui, list, "folders", results.folders.len(), None, |ui, rect, index| {
+                let (path, count) = &results.folders[index];
+                let label = "   ".repeat(path.matches('/').count()) + path.rsplit('/').next().unwrap_or(path);
+                category_row(
+                    ui,
+                    rect,
+                    &label,
+                    &format!("Folder: {path}"),
+                    Category::Folder(path.clone()),
+                    Some(*count),
+                );
+            });
+        }
+        heading(ui, &mut body, "Tags");
         rows(ui, body, "tags", results.tags.len(), None, |ui, rect, index| {
             let (tag, count) = &results.tags[index];
             category_row(ui, rect, &capitalised(tag), &format!("Tag: {tag}"), Category::Tag(tag.clone()), Some(*count));
@@ -100,21 +120,36 @@ impl PresetList {
                 let is_ranked = results.query.like.is_some() || !results.query.text.is_empty();
                 wanted = selected.filter(|_| !is_ranked).or(Some(0));
             }
-            rows(ui, body, "presets", results.hits.len(), wanted, |ui, rect, index| {
+            let mut starred = None;
+            rows(ui, body, "presets", results.hits.len(), wanted, |ui, mut rect, index| {
                 let item = &results.hits[index];
+                if star(
+                    ui,
+                    rect.cut_left(ROW_HEIGHT, 0.0),
+                    &item.entry.name,
+                    results.favourites.contains(&item.entry.name),
+                ) {
+                    starred = Some(&item.entry.name);
+                }
                 if preset_row(ui, rect, item, selected == Some(index)).clicked() {
                     self.selected = item.entry.name.clone();
                     controls.notices.clear();
                     load(controls, item.entry.clone());
                 }
             });
+            if let Some(name) = starred {
+                controls.notices.check(favourites::toggle(controls.instance.folders(), name));
+                self.search.mark_stale();
+            }
         }
     }
 
     fn show_query(&mut self, ui: &mut Ui, controls: &SoundControls, mut rect: Rect) {
         let query = &mut self.search.query;
         let like = rect.cut_right(116.0, 6.0);
-        text::field(ui, rect, "Search presets", "A name, a tag, or \"dark plucky bass\"", &mut query.text);
+        self.is_searching =
+            text::field(ui, rect, "Search presets", "A name, a tag, or \"dark plucky bass\"", &mut query.text)
+                .has_focus();
         let switch = Button::new("Like this sound").switch(query.like.is_some()).tint(theme::SOURCES).show(ui, like);
         if switch.on_hover_text("Orders the list by likeness to the sound as it is now.").clicked() {
             query.like = query.like.is_none().then(|| controls.patch.clone());
@@ -122,14 +157,27 @@ impl PresetList {
     }
 }
 
-fn preset_row(ui: &Ui, rect: Rect, item: &Item, chosen: bool) -> Response {
+fn heading(ui: &Ui, body: &mut Rect, title: &str) {
+    body.min.y += 10.0;
+    text::heading(ui.painter(), body.cut_top(ROW_HEIGHT, 0.0).shrink2(vec2(3.0, 0.0)), title, 11.0, theme::SILVER);
+}
+
+/// Returns whether it was clicked.
+fn star(ui: &Ui, rect: Rect, preset: &str, is_favourite: bool) -> bool {
+    let name = format!("Favourite: {preset}");
+    let button = Button::icon(Icon::Star, &name).switch(is_favourite).flat().tint(theme::SOURCES).dimmed(!is_favourite);
+    button.show(ui, rect.shrink(1.0)).clicked()
+}
+
+fn preset_row(ui: &Ui, rect: Rect, item: &CatalogItem, chosen: bool) -> Response {
     let tags = &item.tags[..item.tags.len().min(TAGS_SHOWN)];
+    let (folder, name) = item.entry.name.rsplit_once('/').unwrap_or(("yours", &item.entry.name));
     let (aside, ink) = match (&item.problem, item.entry.path()) {
         (Some(_), _) => ("cannot be read".into(), theme::ALARM),
-        (None, Some(_)) => ([tags, &["yours".into()]].concat().join(" · "), theme::SOFT_INK),
+        (None, Some(_)) => ([tags, &[folder.into()]].concat().join(" · "), theme::SOFT_INK),
         (None, None) => (tags.join(" · "), theme::FAINT_INK),
     };
-    row(ui, rect, &format!("Load {}", item.entry.name), &item.entry.name, chosen, &aside, ink)
+    row(ui, rect, &format!("Load {}", item.entry.name), name, chosen, &aside, ink)
 }
 
 /// Newest first. Returns whether one was brought back.

@@ -2,10 +2,9 @@
 
 mod details;
 mod dialogs;
-mod folder_picker;
+mod favourites;
 mod library;
 mod list;
-mod rows;
 mod search;
 
 use egui::{Rect, Ui};
@@ -26,6 +25,7 @@ pub struct Browser {
     details: Details,
     dialog: Option<Dialog>,
     last_loaded: Option<LoadedPreset>,
+    is_open: bool,
 }
 
 impl Browser {
@@ -40,6 +40,8 @@ impl Browser {
             (self.list.selected, self.last_loaded) = (loaded.name.clone(), Some(loaded.clone()));
             self.list.scroll_to_selected = true;
         }
+        self.is_open = is_open;
+        self.list.search.folder_watch.set_wanted(is_open);
         if !is_open {
             self.list.search.mark_stale();
         } else if self.list.search.catch_up(controls, worker) {
@@ -55,6 +57,11 @@ impl Browser {
         self.dialog = from_categories.or(from_details).or(self.dialog.take());
         // So that what was just typed or changed is looked for without waiting for another frame.
         self.catch_up(controls, worker, true);
+    }
+
+    /// Whether the arrows up and down step through the presets just now, and belong to no other control.
+    pub fn takes_arrows(&self, ui: &Ui) -> bool {
+        self.is_open && !self.has_dialog() && (self.list.is_searching || ui.memory(|memory| memory.focused().is_none()))
     }
 
     pub fn has_dialog(&self) -> bool {

@@ -158,3 +158,54 @@ fn another_folder_can_be_chosen() {
     rig.click("Use this folder");
     rig.wait_for("Load Encore");
 }
+
+#[test]
+fn a_favourite_is_marked_listed_renamed_and_unmarked() {
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("Old", &[]);
+    rig.browse_to("Old");
+    rig.click("Favourite: Old");
+    rig.click("Show: Favourites");
+    rig.wait_until("the favourite alone", |rig| rig.listed() == ["Old"]);
+    rig.click("Rename");
+    rig.enter("New");
+    rig.wait_until("its new name", |rig| rig.listed() == ["New"]);
+    rig.click("Favourite: New");
+    rig.wait_for("No preset here.");
+}
+
+#[test]
+fn the_arrow_keys_load_the_neighbours_even_while_searching() {
+    let mut rig = EditorRig::new();
+    for name in ["Zither A", "Zither B"] {
+        rig.home.write_preset(name, &[]);
+    }
+    rig.browse_to("Zither A");
+    assert!(rig.harness.state().wanted_keys().unwrap().contains(&Key::ArrowDown));
+    rig.key(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(rig.loaded(), "Zither B");
+    rig.click("Search presets");
+    rig.write("zither");
+    rig.wait_until("two presets", |rig| rig.listed().len() == 2);
+    rig.key(Modifiers::NONE, Key::ArrowDown);
+    assert_eq!(rig.loaded(), "Zither A");
+}
+
+#[test]
+fn a_pack_in_a_subfolder_is_noticed_listed_loaded_and_saved_to() {
+    let mut rig = EditorRig::new();
+    fs::create_dir_all(rig.home.presets().join("Pack/Pads")).unwrap();
+    rig.home.write_preset("Warm", &[]);
+    rig.browse_to("Warm");
+    rig.home.write_preset("Pack/Pads/Warm", &[("filterCutoff", 300.0)]);
+    rig.wait_for("Folder: Pack/Pads");
+    rig.click("Folder: Pack");
+    rig.wait_until("the pack alone", |rig| rig.listed() == ["Pack/Pads/Warm"]);
+    rig.click("Load Pack/Pads/Warm");
+    assert_eq!(rig.value(FilterCutoff), 300.0);
+
+    rig.go_to(Page::Voice);
+    rig.click(SubOscOn.name());
+    rig.click("Save");
+    assert_eq!(["Pack/Pads/Warm", "Warm"].map(|name| rig.home.preset_value(name, "subOscOn")), [Some(1.0), None]);
+}

@@ -16,6 +16,7 @@ pub enum Icon {
     Redo,
     Power,
     Close,
+    Star,
     Sine,
     Triangle,
     SawUp,
@@ -62,6 +63,11 @@ impl Icon {
             Self::Close => {
                 path(&[(-3.5, -3.5), (3.5, 3.5)]);
                 path(&[(3.5, -3.5), (-3.5, 3.5)]);
+            }
+            Self::Star => {
+                let corner =
+                    |index: u8| on_circle(centre, [5.8, 2.6][usize::from(index % 2)], f32::from(index) * TAU / 10.0);
+                painter.add(Shape::closed_line((0..10).map(corner).collect(), Stroke::new(1.1, ink)));
             }
             Self::Sine => {
                 let point = |i| centre + vec2(i as f32 * 0.7 - 7.0, -4.0 * (i as f32 / 20.0 * TAU).sin());

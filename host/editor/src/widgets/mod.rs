@@ -6,6 +6,7 @@ pub mod control;
 pub mod icons;
 pub mod knob;
 mod panel;
+pub mod rows;
 pub mod text;
 pub mod typed;
 

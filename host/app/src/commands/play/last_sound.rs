@@ -13,6 +13,8 @@ use moondust_presets::{Entry, Origin, decode_text, read_limited, write_atomicall
 use serde_json::{Value, json};
 
 const FILE_NAME: &str = "app.json";
+/// What the app opens on when it has nothing to remember. A chord on Init would clip.
+const FIRST_SOUND: &str = "Halo Pad";
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 4 << 20;
 /// So that a drag does not write on every frame.
@@ -26,9 +28,10 @@ pub struct LastSound(Option<PathBuf>);
 impl LastSound {
     pub fn recall(instance: &Instance) -> Self {
         let path = instance.folders().data().join(FILE_NAME);
-        if path.metadata().is_ok_and(|file| file.len() > 0)
-            && let Err(error) =
-                read_limited(&path, MAX_BYTES).map_err(Into::into).and_then(|bytes| restore(instance, &bytes))
+        if !path.metadata().is_ok_and(|file| file.len() > 0) {
+            _ = instance.load_entry(Entry { name: FIRST_SOUND.into(), origin: Origin::Factory }, Author::Host);
+        } else if let Err(error) =
+            read_limited(&path, MAX_BYTES).map_err(Into::into).and_then(|bytes| restore(instance, &bytes))
         {
             tracing::warn!("the last sound is not remembered until {} is mended or deleted: {error}", path.display());
             return Self(None);

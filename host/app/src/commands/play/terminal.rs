@@ -1,6 +1,5 @@
 //! What the app prints when it has no window: a line, or a JSON object, for each thing that happens.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use moondust_engine::Patch;
 use moondust_instance::{Action, Author, Instance, Step};
 use serde_json::{Value, json};
 
+use crate::commands::terminal::print_line;
 use crate::devices::{self, DeviceSettings};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -63,11 +63,8 @@ struct PrintedLine {
     data: Value,
 }
 
-/// A closed terminal must not stop the sound, so a failure to print is ignored.
 fn print(line: &PrintedLine, json: bool) {
-    // Names and notes come from files and assistants, and must not steer the terminal.
-    let text = line.text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
-    let _ = writeln!(std::io::stdout(), "{}", if json { line.data.to_string() } else { text });
+    if json { print_line!("{}", line.data) } else { print_line!("{}", line.text) }
 }
 
 /// What holds now. Each line is printed when it first does.

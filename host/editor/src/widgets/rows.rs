@@ -1,12 +1,11 @@
-//! The rows of the browser's lists and dialogs.
+//! Scrolling lists.
 
 use egui::{Align2, Rect, Response, ScrollArea, Ui, vec2};
 
+use super::{Button, text};
 use crate::theme;
-use crate::widgets::{Button, text};
 
 pub const ROW_HEIGHT: f32 = 24.0;
-pub const DIALOG_WIDTH: f32 = 420.0;
 
 /// A scrolling list that draws only the rows on show, and brings the `wanted` one into view.
 pub fn rows(
@@ -56,9 +55,4 @@ pub fn row(
         if chosen { theme::SOURCES } else { theme::INK },
     );
     response
-}
-
-/// Room for one row of a dialog.
-pub fn dialog_row(ui: &mut Ui) -> Rect {
-    ui.allocate_space(vec2(DIALOG_WIDTH, 28.0)).1
 }
