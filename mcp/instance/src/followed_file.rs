@@ -11,7 +11,7 @@ pub(crate) struct FollowedFile {
     /// Only says when to look. The file is read here, in turn with our own saves, so an old read never wins.
     pub watcher: Option<Watcher>,
     pub path: Option<PathBuf>,
-    /// The loaded preset as last read or written.
+    /// The loaded preset as last read or written, without the samples of Space Dust V2, which can be hundreds of megabytes.
     pub known: Option<Preset>,
     pub stamp: Option<(SystemTime, u64)>,
 }

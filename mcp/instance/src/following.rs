@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use moondust_engine::Param;
-use moondust_presets::{Preset, Watcher, write_atomically};
+use moondust_presets::{Entry, Preset, Watcher, write_atomically};
 
 use crate::chores::Chore;
 use crate::control_state::Subsystem;
 use crate::followed_file::stamp_of;
 use crate::instance::Instance;
-use crate::status::{PresetSource, Role};
+use crate::status::Role;
 use crate::step::Author;
 use crate::threads::lock;
 
@@ -56,7 +56,7 @@ impl Instance {
         let _disk = self.lock_disk();
         let Some(path) = lock(&self.0.following).path.clone() else { return };
         let stamp = stamp_of(&path);
-        let read = Preset::read(&path);
+        let read = Preset::read_without_samples(&path);
         let problem = read.as_ref().err().map(|error| format!("the sound stays as it was without its preset: {error}"));
         if let Ok(preset) = read {
             self.take_file(preset, &[]);
@@ -68,8 +68,8 @@ impl Instance {
     /// Our own save is no news, but what it found in the file may be.
     pub(crate) fn note_own_save(&self, path: &Path, found: Preset, written: Preset, params: &[Param]) {
         if lock(&self.0.following).path.as_deref() == Some(path) {
-            self.take_file(found, params);
-            self.take_file(written, &Param::ALL);
+            self.take_file(found.without_samples(), params);
+            self.take_file(written.without_samples(), &Param::ALL);
             lock(&self.0.following).stamp = stamp_of(path);
         }
     }
@@ -97,8 +97,8 @@ impl Instance {
             return;
         }
         let loaded = self.control().preset.clone();
-        let name = if matches!(loaded.source, PresetSource::File(_)) { &loaded.name } else { "Init" };
-        let xml = Preset::new(self.patch()).to_xml(name);
+        let entry = loaded.entry().filter(|entry| entry.path().is_some()).unwrap_or_else(Entry::init);
+        let xml = Preset::new(self.patch()).to_xml(entry.short_name());
         // If this fails, so does the write, which names the cause.
         let _ = std::fs::create_dir_all(self.folders().data());
         let failure = write_atomically(&self.folders().current_sound_file(), xml.as_bytes()).err();

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, SystemTime};
 
+use moondust_engine::Param;
+
 use crate::step::{Action, Author, Change, Changes, Step};
 
 const FEED_LENGTH: usize = 500;
@@ -109,6 +111,12 @@ impl<T: Clone> Journal<T> {
     /// The steps that can be undone, newest first.
     pub(crate) fn done(&self) -> impl Iterator<Item = &JournalEntry<T>> {
         self.done.iter().rev()
+    }
+
+    /// The first change of a parameter among the steps after `id` that can be undone.
+    pub(crate) fn next_change_mut(&mut self, id: u64, param: Param) -> Option<&mut Change> {
+        let later = self.done.iter_mut().filter(|entry| entry.step.id > id);
+        later.flat_map(|entry| &mut entry.step.changes).find(|change| change.param == param)
     }
 
     /// Takes a step off the undo or the redo stack, wherever it lies.

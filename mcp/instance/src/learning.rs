@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use moondust_engine::Param;
-use moondust_presets::Settings;
+use moondust_presets::{Library, Settings};
 
 use crate::chores::Chore;
 use crate::control_state::Subsystem;
@@ -54,6 +54,7 @@ impl Instance {
     /// preset folder, the devices, the window's size and the learned controllers are not remembered.
     pub fn check_settings(&self) {
         let failure = Settings::new(self.folders()).get::<Bindings>(SETTINGS_KEY).err();
+        let failure = failure.or_else(|| Library::open(self.folders()).check().err());
         self.report(Subsystem::Settings, failure.map(|error| format!("the settings are not being used: {error}")));
     }
 

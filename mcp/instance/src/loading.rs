@@ -1,7 +1,7 @@
 //! Loading and saving whole presets.
 
 use moondust_engine::{Param, Patch};
-use moondust_presets::{Entry, Library, Origin, Preset};
+use moondust_presets::{EditNote, Entry, Library, Origin, Preset};
 
 use crate::chores::Chore;
 use crate::error::{Result, refused};
@@ -42,11 +42,11 @@ impl Instance {
     /// The same for a preset that has been found already, or a file outside the library.
     pub fn load_entry(&self, entry: Entry, author: Author) -> Result<Applied> {
         if self.0.song_writer.is_some() {
-            let edit = Edit::between(author, &self.patch(), &entry.read().map_err(refused)?.patch);
+            let edit = Edit::between(author, &self.patch(), &entry.read_without_samples().map_err(refused)?.patch);
             return self.apply(edit.with_note(format!("The sound of {}", entry.name)).with_save(true));
         }
         let _disk = self.lock_disk();
-        let preset = entry.read().map_err(refused)?;
+        let preset = entry.read_without_samples().map_err(refused)?;
         let loaded = LoadedPreset::of(entry, &preset);
         let applied = self.change(|control| {
             control.admit(&author)?;
@@ -73,19 +73,29 @@ impl Instance {
             self.caught_up(|control| control.admit(&author).map(|()| control.applied(control.patch.clone(), None)))?;
         let library = Library::open(self.folders());
         let existing = name.and_then(|name| library.find(name).ok()).filter(|entry| entry.path().is_some());
+        let is_loaded = |entry: &Entry| entry.path() == applied.preset.path();
         let target = match (name, existing) {
-            (None, _) => applied.preset.clone(),
-            (_, Some(entry)) if overwrite || entry.path() == applied.preset.path() => {
-                LoadedPreset::of(entry, &Preset::default())
+            (Some(_), Some(entry)) if overwrite && !is_loaded(&entry) => {
+                let sound = self.whole_sound(&applied);
+                let replace = |stored: &mut Preset| {
+                    stored.take_sound_of(&sound);
+                    Ok::<_, moondust_presets::Error>(())
+                };
+                let saved = library.edit_for_instance(&entry.name, &EditNote::new(note, author.to_string()), replace);
+                LoadedPreset::of(saved.map_err(refused)?.entry, &sound)
             }
-            (Some(name), _) => {
-                let mut preset = self.known_preset().unwrap_or_default();
-                preset.patch = applied.after.clone();
-                LoadedPreset::of(library.create(name, &preset).map_err(refused)?, &preset)
+            (Some(name), existing) if !existing.as_ref().is_some_and(is_loaded) => {
+                let sound = self.whole_sound(&applied);
+                LoadedPreset::of(library.create(name, &sound).map_err(refused)?, &sound)
+            }
+            _ => {
+                applied.saving = self.save_differences(&applied, &author, note)?;
+                applied.preset = self.control().preset.clone();
+                return Ok(applied);
             }
         };
-        applied.saving = self.save_differences(&target, &applied, &author, note)?;
-        if self.0.song_writer.is_none() && target.source != applied.preset.source {
+        applied.saving = Saving::Preset(target.name.clone());
+        if self.0.song_writer.is_none() {
             self.control().preset = target;
             self.adopt_preset();
         }
@@ -95,9 +105,10 @@ impl Instance {
 
     /// Keeps up with a preset of the library that has been renamed, if it is the loaded one or an undo leads to it.
     pub fn preset_renamed(&self, from: &str, to: &str) {
-        let Ok(Entry { name, origin: Origin::File(path) }) = Library::open(self.folders()).find(to) else { return };
+        let library = Library::open(self.folders());
+        let Ok(Entry { name, origin: Origin::File(path) }) = library.find(to) else { return };
         let rename = |preset: &mut LoadedPreset| {
-            let renamed = preset.name == from && preset.path().is_some_and(|old| old.parent() == path.parent());
+            let renamed = preset.path().is_some_and(|old| old.with_extension("") == library.folder().join(from));
             if renamed {
                 (preset.name, preset.source) = (name.clone(), PresetSource::File(path.clone()));
             }
@@ -134,7 +145,7 @@ impl Instance {
             .filter(|path| !path.exists())
             .and_then(|_| Library::open(self.folders()).find(&entry.name).ok().filter(|found| found.path().is_some()));
         let entry = moved.unwrap_or(entry);
-        match entry.read() {
+        match entry.read_without_samples() {
             Ok(preset) => self.link_preset(LoadedPreset::of(entry, &preset), Some(preset)),
             Err(_) => self.link_preset(loaded, None),
         }
@@ -152,10 +163,25 @@ impl Instance {
         self.tell(Notice::Redraw);
     }
 
+    /// The live values, with all else that the loaded preset holds. Its samples are not kept in memory, so the file is
+    /// read again; if it has gone, the sound is saved without them.
+    fn whole_sound(&self, live: &Applied) -> Preset {
+        let from_file = live.preset.entry().and_then(|entry| entry.read().ok());
+        let mut sound = from_file.unwrap_or_else(|| {
+            let (known, mut sound) = (self.known_preset().unwrap_or_default(), Preset::default());
+            sound.copy_values(&known, Param::ALL);
+            (sound.tags, sound.description) = (known.tags, known.description);
+            sound
+        });
+        sound.patch = live.after.clone();
+        sound
+    }
+
     /// Writes only what differs, so that values which we cannot play, and did not touch, stay in the file.
-    fn save_differences(&self, target: &LoadedPreset, live: &Applied, author: &Author, note: &str) -> Result<Saving> {
+    fn save_differences(&self, live: &Applied, author: &Author, note: &str) -> Result<Saving> {
+        let target = &live.preset;
         let stored = match target.entry() {
-            Some(entry) => entry.read().map_err(refused)?.patch,
+            Some(entry) => entry.read_without_samples().map_err(refused)?.patch,
             None => self.control().stored_patch.clone(),
         };
         let params: Vec<Param> = stored.differences(&live.after).collect();

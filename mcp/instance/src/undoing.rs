@@ -107,6 +107,12 @@ fn take_last_step(control: &mut ControlState, author: &Author) -> Result<(Undoab
         false => refused("there is nothing to undo but edits of the preset's file, which its history takes back"),
     })?;
     if entry.extra.presets.is_none() {
+        // Undoing an edit of the file later must not bring back a value that this step had set.
+        for change in &entry.step.changes {
+            if let Some(typed) = control.journal.next_change_mut(entry.step.id, change.param) {
+                typed.before = change.before;
+            }
+        }
         return Ok((entry, file_edits.iter().flat_map(|step| &step.changes).map(|change| change.param).collect()));
     }
     // The preset that was edited is about to be unloaded. Its edits leave with it, and stay in its file.

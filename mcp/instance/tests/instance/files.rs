@@ -147,6 +147,74 @@ fn saving_under_a_name_loads_it_and_overwrites_only_when_told() {
     }
 }
 
+fn write_with_sample(home: &Home, name: &str, data: &str) {
+    let samples = format!("<USERWAVES><SLOT data=\"{data}\"/></USERWAVES></PARAMETERS>");
+    fs::write(home.preset_path(name), Home::preset_text(name, &[]).replace("</PARAMETERS>", &samples)).unwrap();
+}
+
+#[test]
+fn a_sound_takes_its_own_samples_wherever_it_is_saved() {
+    let home = Home::new();
+    write_with_sample(&home, "Lead", "LeadSample");
+    write_with_sample(&home, "Taken", "TakenSample");
+    let samples_of = |name: &str| {
+        let text = fs::read_to_string(home.preset_path(name)).unwrap();
+        ["LeadSample", "TakenSample"].into_iter().filter(|sample| text.contains(sample)).collect::<Vec<_>>()
+    };
+    let instance = plugin_with_lead(&home);
+    for name in ["Lead", "New", "Taken"] {
+        turn_knob(&instance, CUTOFF, 100.0 * name.len() as f32);
+        instance.save(Some(name), true, assistant(), "").unwrap();
+        assert_eq!((samples_of(name), stored(&home, name)), (vec!["LeadSample"], instance.patch()));
+    }
+
+    fs::remove_file(home.preset_path("Taken")).unwrap();
+    instance.save(Some("Rescued"), false, assistant(), "").unwrap();
+    assert_eq!(stored(&home, "Rescued"), instance.patch());
+    instance.load("Halo Pad", assistant()).unwrap();
+    instance.save(Some("Lead"), true, assistant(), "").unwrap();
+    assert!(samples_of("Lead").is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn instances_hold_no_samples() {
+    const SAMPLE_MB: usize = 40;
+    let resident_mb = || {
+        let status = fs::read_to_string("/proc/self/status").unwrap();
+        status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<usize>().unwrap() >> 10
+    };
+    let home = Home::new();
+    write_with_sample(&home, "Lead", &"A".repeat(SAMPLE_MB << 20));
+    let before_mb = resident_mb();
+    let instances = [(); 4].map(|()| plugin_with_lead(&home));
+    instances[0].apply(edit(&[(CUTOFF, 500.0)]).with_save(true)).unwrap();
+    assert!(instances.iter().all(|instance| instance.status().preset.warnings[0].contains("samples")));
+    // Other tests use memory meanwhile, and give it back.
+    wait_until("less memory than one sample's", || resident_mb() < before_mb + SAMPLE_MB);
+}
+
+#[test]
+fn a_preset_in_a_subfolder_is_loaded_saved_followed_renamed_and_reopened() {
+    let home = Home::new();
+    fs::create_dir(home.presets().join("Pack")).unwrap();
+    home.write_preset("Lead", &[("filterCutoff", 2_000.0)]);
+    home.write_preset("Pack/Lead", &[("filterCutoff", 300.0)]);
+    let instance = plugin(&home);
+    let _running = instance.start();
+    assert_eq!(instance.load("pack/lead", assistant()).unwrap().after[CUTOFF], 300.0);
+    let saving = instance.apply(edit(&[(CUTOFF, 500.0)]).with_save(true)).unwrap().saving;
+    assert_eq!((saving, stored(&home, "Lead")[CUTOFF]), (Saving::Preset("Pack/Lead".into()), 2_000.0));
+    home.write_preset("Pack/Lead", &[("filterCutoff", 700.0)]);
+    wait_until("the edit", || instance.value(CUTOFF) == 700.0);
+
+    let (old, new) = Library::open(&folders(&home)).rename("Pack/Lead", "Solo").unwrap();
+    instance.preset_renamed(&old.name, &new.name);
+    let reopened = plugin(&home);
+    reopened.restore(&instance.state()).unwrap();
+    assert_eq!(reopened.status().preset.path(), Some(&*home.preset_path("Pack/Solo")));
+}
+
 #[test]
 fn undoing_a_load_brings_back_the_unsaved_sound_and_its_preset() {
     let home = Home::new();

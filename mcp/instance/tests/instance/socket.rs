@@ -187,7 +187,7 @@ fn an_unwritable_home_is_reported_and_the_synth_plays() {
     let instance = Instance::new(Setup::new(Folders::under(home.path().join("blocked/home")), Role::Plugin));
     let _running = instance.start();
     instance.load("Comet Lead", assistant()).unwrap();
-    wait_until("both problems", || instance.status().problems.len() == 2);
+    wait_until("the socket, the settings and publishing to fail", || instance.status().problems.len() == 3);
     assert!(instance.status().problems.iter().all(|problem| problem.contains("blocked")));
     assert!(instance.save(Some("Mine"), false, assistant(), "").is_err());
     assert_sounds(&instance);
