@@ -3,7 +3,8 @@
 //! `cargo bench -p moondust --bench latency -- [TRIALS]`
 //!
 //! Requests go through a real `moondust mcp` process and the instance's socket. A second engine plays the same chord
-//! and is never edited, so the first sample that differs from it is the first changed one.
+//! and is never edited, so the first sample that differs from it is the first changed one. The cutoff moves by
+//! about 200 Hz near 1 kHz, which the ear guard screens. After a larger change it first plays every key.
 
 mod live;
 
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     let (instance, _running) = live::plugin(&home);
     let mut client = Client::start(&home);
     client.ok("get_status", json!({}));
+    client.ok("adjust_current_sound", json!({"changes": {"filterCutoff": 950}}));
     let path = home.preset_path(PRESET);
     let with_cutoff = |cutoff_hz| Preset::new(instance.patch().with(Param::FilterCutoff, cutoff_hz));
 
@@ -67,7 +69,9 @@ fn time(instance: &Instance, trials: u32, mut set_cutoff: impl FnMut(f32) -> Ins
         reports.recv().expect("the chord to begin");
         // Requests must fall at every point of a block.
         std::thread::sleep(SETTLE + duration_of(index as usize * 37 % BLOCK_FRAMES));
-        let asked = set_cutoff(if instance.value(Param::FilterCutoff) == 900.0 { 1_100.0 } else { 900.0 });
+        // No value comes twice, as the ear guard remembers the sounds that it has judged.
+        let near_hz = if instance.value(Param::FilterCutoff) < 1_000.0 { 1_100.0 } else { 900.0 };
+        let asked = set_cutoff(near_hz + 50.0 * index as f32 / trials as f32);
         let heard = reports.recv_timeout(PATIENCE).expect("a changed sample");
         heard.checked_duration_since(asked).expect("no change before the request")
     };

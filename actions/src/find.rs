@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use moondust_engine::Patch;
 use moondust_listen::Budget;
+use moondust_listen::matching::Recording;
 use moondust_listen::similarity::{Character, Cores};
 use moondust_presets::{Catalog, Findings, Library};
 
@@ -13,18 +14,22 @@ pub struct Likeness {
     character: Character,
     /// The preset that it came from, which would otherwise top the list.
     left_out: Option<String>,
+    /// Why a recording was read only in part.
+    damage: Option<String>,
 }
 
 impl Likeness {
     pub fn of_recording(path: &Path, budget: &Budget) -> Result<Self> {
-        Ok(Self { character: Character::of_file(path, budget)?, left_out: None })
+        let recording = Recording::read(path, 0.0, None, budget)?;
+        let damage = None;
+        Ok(Self { character: Character::of_recording(recording.audio())?, left_out: None, damage })
     }
 
     /// `label` names the sound in the error for a silent one.
     pub fn of_patch(patch: &Patch, label: &str) -> Result<Self> {
         let character =
             Character::of_patch(patch).with_context(|| format!("Nothing is like {label}: it is silent."))?;
-        Ok(Self { character, left_out: None })
+        Ok(Self { character, left_out: None, damage: None })
     }
 
     #[must_use]
@@ -45,7 +50,7 @@ impl PresetQuery {
 
     /// Whether the answer depends on how the presets sound, and not only on their names and tags.
     pub fn needs_measuring(&self) -> bool {
-        self.like.is_some() || Catalog::needs_ears(&self.words)
+        self.like.is_some() || Catalog::needs_measuring(&self.words)
     }
 
     /// The best first, among the presets as far as the catalogue has measured them.
@@ -53,6 +58,7 @@ impl PresetQuery {
         let mut findings = catalog.find(&self.words, self.like.as_ref().map(|like| &like.character));
         let left_out = self.like.as_ref().and_then(|like| like.left_out.as_ref());
         findings.hits.retain(|hit| Some(&hit.item.entry.name) != left_out);
+        findings.remarks.extend(self.like.iter().filter_map(|like| like.damage.clone()));
         findings
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use anyhow::{Context, Result, anyhow};
 use moondust_engine::{Param, Patch};
-use moondust_instance::{Instance, Running, Setup, Tap};
+use moondust_instance::{Instance, InstanceThreads, Setup, Tap};
 use moondust_score::Song;
 use ringbuf::traits::{Consumer, Observer, Producer};
 
@@ -25,7 +25,7 @@ pub struct LiveTrack {
     /// What the file has changed, and the instance may not have heard yet.
     pending_params: BTreeSet<Param>,
     has_synth: bool,
-    _running: Running,
+    _running: InstanceThreads,
 }
 
 pub struct SongControl {

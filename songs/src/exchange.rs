@@ -10,7 +10,7 @@ use moondust_score::{Imported, MAX_MIDI_BYTES, Song, import_midi};
 /// A song's text from a MIDI file or from a song's file, and a sentence on what was left out, if anything was.
 pub fn import_file(path: &Path) -> Result<(String, String)> {
     let bytes = read_limited(path, MAX_MIDI_BYTES as u64)?;
-    if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+    if crate::SongFile::is_song_path(path) {
         return Ok((crate::text::song_text(&bytes), String::new()));
     }
     let title = path.file_stem().unwrap_or_default().to_string_lossy();

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use moondust_presets::{Error, FileKind, Folders, History, LockedShelf, Note, Shelf, ShelfFile, Version};
+use moondust_presets::{
+    EditNote, Error, FileKind, Folders, History, LockedFolder, StoredFile, Version, VersionedFolder,
+};
 use moondust_score::{MAX_SONG_BYTES, Song};
 
 use crate::LoadedSong;
@@ -27,18 +29,18 @@ pub struct SongFile {
 #[derive(Clone, Debug)]
 enum SongSource {
     Example(&'static str),
-    File(Box<Shelf>, ShelfFile),
+    File(Box<VersionedFolder>, StoredFile),
 }
 
-fn library_shelf(folders: &Folders) -> Shelf {
-    Shelf::new(folders, folders.songs(), SONG_FILES)
+fn library_folder(folders: &Folders) -> VersionedFolder {
+    VersionedFolder::new(folders, folders.songs(), SONG_FILES)
 }
 
 impl SongFile {
     /// The user's songs by name, then the examples that none of them hides.
     pub fn all(folders: &Folders) -> Result<Vec<Self>> {
-        let shelf = library_shelf(folders);
-        let mut songs: Vec<_> = shelf.files()?.into_iter().map(|file| Self::on(folders, &shelf, file)).collect();
+        let folder = library_folder(folders);
+        let mut songs: Vec<_> = folder.files()?.into_iter().map(|file| Self::on(folders, &folder, file)).collect();
         let is_free = |example: &Self| songs.iter().all(|own| !own.name.eq_ignore_ascii_case(&example.name));
         let examples: Vec<_> = Self::examples(folders).filter(is_free).collect();
         songs.extend(examples);
@@ -47,9 +49,9 @@ impl SongFile {
 
     /// One of the library's songs, whatever the case of its name.
     pub fn find(folders: &Folders, name: &str) -> Result<Self> {
-        let shelf = library_shelf(folders);
-        match shelf.find(name) {
-            Ok(file) => Ok(Self::on(folders, &shelf, file)),
+        let folder = library_folder(folders);
+        match folder.find(name) {
+            Ok(file) => Ok(Self::on(folders, &folder, file)),
             Err(Error::NotFound { noun, name, mut near }) => {
                 let examples = EXAMPLES.iter().map(|(name, _)| *name);
                 near.extend(moondust_engine::near_matches(&name, examples).into_iter().map(Into::into));
@@ -66,32 +68,42 @@ impl SongFile {
         if let Some(name) = argument.to_str().filter(|_| is_bare && !argument.is_file()) {
             return Self::find(folders, name);
         }
-        let path = std::path::absolute(argument).with_context(|| format!("cannot open {}", argument.display()))?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let shelf = Shelf::new(folders, path.parent().unwrap_or(&path), SONG_FILES);
-        Ok(Self::on(folders, &shelf, ShelfFile { name, path }))
+        Self::at_path(folders, argument)
     }
 
-    /// Adds a song to the library, if it is sound. An old one of that name is replaced only with `overwrite`.
+    /// A file anywhere. It need not exist yet.
+    pub fn at_path(folders: &Folders, path: &Path) -> Result<Self> {
+        let path = std::path::absolute(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let folder = VersionedFolder::new(folders, path.parent().unwrap_or(&path), SONG_FILES);
+        Ok(Self::on(folders, &folder, StoredFile { name, path }))
+    }
+
+    /// Whether a path has the ending of a song's file.
+    pub fn is_song_path(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(SONG_FILES.extension))
+    }
+
+    /// Adds a song to the library, if it has no errors. An old one of that name is replaced only with `overwrite`.
     pub fn write(
         folders: &Folders,
         name: &str,
         text: &str,
         overwrite: bool,
-        note: &Note,
+        note: &EditNote,
     ) -> Result<(Self, LoadedSong)> {
-        let shelf = library_shelf(folders);
+        let folder = library_folder(folders);
         // Before the format line is added, so that errors count lines as the writer did.
         LoadedSong::from_text(folders, text).context("Nothing was written")?;
         let text = Song::with_format_line(text);
-        if let Ok(old) = shelf.find(name) {
+        if let Ok(old) = folder.find(name) {
             ensure!(overwrite, "The song {:?} exists. Choose another name, or set overwrite.", old.name);
-            let old = Self::on(folders, &shelf, old);
+            let old = Self::on(folders, &folder, old);
             return old.change(note, |_| Ok(text)).map(|loaded| (old, loaded));
         }
         let loaded = LoadedSong::from_text(folders, &text)?;
-        let file = shelf.lock()?.create(name, text.as_bytes())?;
-        Ok((Self::on(folders, &shelf, file), loaded))
+        let file = folder.lock()?.create(name, text.as_bytes())?;
+        Ok((Self::on(folders, &folder, file), loaded))
     }
 
     /// The names in the trash, oldest first.
@@ -99,18 +111,18 @@ impl SongFile {
         if !folders.songs().exists() {
             return Ok(Vec::new());
         }
-        Ok(library_shelf(folders).lock()?.deleted()?.into_iter().map(|deleted| deleted.name).collect())
+        Ok(library_folder(folders).lock()?.deleted()?.into_iter().map(|deleted| deleted.name).collect())
     }
 
     /// Brings a song back from the trash, if it is there and its name is free.
     pub fn undelete(folders: &Folders, name: &str) -> Result<Option<Self>> {
-        let shelf = library_shelf(folders);
-        if shelf.find(name).is_ok() {
+        let folder = library_folder(folders);
+        if folder.find(name).is_ok() {
             return Ok(None);
         }
-        match shelf.lock()?.undelete(name, None) {
+        match folder.lock()?.undelete(name, None) {
             Err(Error::NotFound { .. }) => Ok(None),
-            outcome => Ok(Some(Self::on(folders, &shelf, outcome?))),
+            outcome => Ok(Some(Self::on(folders, &folder, outcome?))),
         }
     }
 
@@ -130,8 +142,8 @@ impl SongFile {
     pub fn text(&self) -> Result<String> {
         match &self.source {
             SongSource::Example(text) => Ok(song_text(text.as_bytes())),
-            SongSource::File(shelf, file) => {
-                let bytes = shelf.read(file)?;
+            SongSource::File(folder, file) => {
+                let bytes = folder.read(file)?;
                 ensure!(
                     !bytes.starts_with(b"MThd"),
                     "{} is a MIDI file; import it to make a song",
@@ -151,11 +163,11 @@ impl SongFile {
         LoadedSong::from_text(&self.folders, &self.text()?).with_context(|| format!("song {:?}", self.name))
     }
 
-    /// Replaces the text with what `edit` makes of it, as one step of the history, if the result is a sound song.
-    pub fn change(&self, note: &Note, edit: impl FnOnce(&str) -> Result<String>) -> Result<LoadedSong> {
-        let (shelf, file) = self.stored()?;
-        let locked = shelf.lock()?;
-        let bytes = shelf.read(file)?;
+    /// Replaces the text with what `edit` makes of it, as one step of the history, if the result has no errors.
+    pub fn change(&self, note: &EditNote, edit: impl FnOnce(&str) -> Result<String>) -> Result<LoadedSong> {
+        let (folder, file) = self.stored()?;
+        let locked = folder.lock()?;
+        let bytes = folder.read(file)?;
         let old = song_text(&bytes);
         let new = edit(&old)?;
         if !Song::is_only_unlocked(&old, &new) {
@@ -173,29 +185,39 @@ impl SongFile {
         Ok(loaded)
     }
 
-    pub fn undo(&self, author: &str) -> Result<Version> {
-        self.alter(|locked, file| locked.undo(file, author, Ok))
+    /// Takes back the last step and nothing else, if `allow` accepts the text that this would give.
+    pub fn undo(&self, author: &str, allow: impl Fn(&str) -> Result<()>) -> Result<Version> {
+        self.alter(|locked, file| {
+            // Text typed since the step is kept, and may rest on it, as notes do on the track that the step added.
+            let last = locked.history(file)?.versions.pop().map(|last| locked.version(file, last.id)).transpose()?;
+            locked.undo_if(file, author, |bytes| {
+                if last.is_some_and(|last| last != bytes) && self.notes().is_ok() {
+                    Song::parse(&song_text(bytes)).context("What was typed into the song since needs that step")?;
+                }
+                allow(&song_text(bytes))
+            })
+        })
     }
 
-    pub fn redo(&self, author: &str) -> Result<Version> {
-        self.alter(|locked, file| locked.redo(file, author))
+    pub fn redo(&self, author: &str, allow: impl Fn(&str) -> Result<()>) -> Result<Version> {
+        self.alter(|locked, file| locked.redo_if(file, author, |bytes| allow(&song_text(bytes))))
     }
 
     pub fn delete(&self) -> Result<()> {
-        self.alter(|locked, file| locked.delete(file))
+        self.alter(|locked, file| Ok(locked.delete(file)?))
     }
 
     pub fn history(&self) -> Result<History> {
-        let SongSource::File(shelf, file) = &self.source else { return Ok(History::default()) };
-        Ok(shelf.lock()?.history(file)?)
+        let SongSource::File(folder, file) = &self.source else { return Ok(History::default()) };
+        Ok(folder.lock()?.history(file)?)
     }
 
-    fn alter<T>(&self, step: impl FnOnce(&LockedShelf, &ShelfFile) -> Result<T, Error>) -> Result<T> {
-        let (shelf, file) = self.stored()?;
-        let locked = shelf.lock()?;
+    fn alter<T>(&self, step: impl FnOnce(&LockedFolder, &StoredFile) -> Result<T>) -> Result<T> {
+        let (folder, file) = self.stored()?;
+        let locked = folder.lock()?;
         // A file that is not text, such as a misnamed MIDI file, can still be deleted.
         self.refuse_if_read_only(&self.text().unwrap_or_default())?;
-        Ok(step(&locked, file)?)
+        step(&locked, file)
     }
 
     fn refuse_if_read_only(&self, text: &str) -> Result<()> {
@@ -208,18 +230,18 @@ impl SongFile {
         Ok(())
     }
 
-    fn stored(&self) -> Result<(&Shelf, &ShelfFile)> {
+    fn stored(&self) -> Result<(&VersionedFolder, &StoredFile)> {
         match &self.source {
-            SongSource::File(shelf, file) => Ok((shelf, file)),
+            SongSource::File(folder, file) => Ok((folder, file)),
             SongSource::Example(_) => bail!(Error::BuiltIn { name: self.name.clone() }),
         }
     }
 
-    fn on(folders: &Folders, shelf: &Shelf, file: ShelfFile) -> Self {
+    fn on(folders: &Folders, folder: &VersionedFolder, file: StoredFile) -> Self {
         Self {
             folders: folders.clone(),
             name: file.name.clone(),
-            source: SongSource::File(Box::new(shelf.clone()), file),
+            source: SongSource::File(Box::new(folder.clone()), file),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use anyhow::anyhow;
 use moondust_engine::Param;
-use moondust_instance::{Author, Keeper};
-use moondust_presets::{Library, Note};
+use moondust_instance::{Author, SongWriter};
+use moondust_presets::{EditNote, Library};
 use moondust_score::Song;
 
 use crate::SongFile;
@@ -13,7 +13,7 @@ pub struct OverrideWriter {
     pub track: String,
 }
 
-impl Keeper for OverrideWriter {
+impl SongWriter for OverrideWriter {
     fn keep(&self, values: &[(Param, f32)], author: &Author, note: &str) -> Result<String, String> {
         let note =
             if note.is_empty() { format!("the sound of {}", self.track) } else { format!("{}: {note}", self.track) };
@@ -23,7 +23,9 @@ impl Keeper for OverrideWriter {
             let (_, preset) = Library::open(self.file.folders()).load(&song.tracks()[track].preset)?;
             Ok(song.with_overrides(text, track, &preset.patch, values)?)
         };
-        self.file.change(&Note::new(note, author.to_string()), with_values).map_err(|error| format!("{error:#}"))?;
+        self.file
+            .change(&EditNote::new(note, author.to_string()), with_values)
+            .map_err(|error| format!("{error:#}"))?;
         Ok(format!("track {:?} of the song {:?}", self.track, self.file.name()))
     }
 }

@@ -10,19 +10,19 @@ const TOKEN: &str = "a-token-for-these-tests";
 const PROTOCOL: &str = "2026-07-28";
 
 /// Killed on drop.
-struct Server {
+struct HttpServer {
     process: Child,
     address: String,
 }
 
-impl Server {
+impl HttpServer {
     fn start(home: &Home) -> Self {
         Self::spawn(home.command().env("MOONDUST_TOKEN", TOKEN), &[])
     }
 
     fn spawn(command: &mut Command, flags: &[&str]) -> Self {
         let process = command.args(["mcp", "--http", "0", "--json"]).args(flags).stdout(Stdio::piped()).spawn();
-        let mut server = Server { process: process.unwrap(), address: String::new() };
+        let mut server = HttpServer { process: process.unwrap(), address: String::new() };
         let line = BufReader::new(server.process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let about: Value = serde_json::from_str(&line).unwrap();
         server.address = about["url"].as_str().unwrap().trim_start_matches("http://").trim_end_matches("/mcp").into();
@@ -78,7 +78,7 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Drop for HttpServer {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
@@ -88,7 +88,7 @@ impl Drop for Server {
 #[test]
 fn only_the_whole_token_gets_in() {
     let home = Home::new();
-    let server = Server::start(&home);
+    let server = HttpServer::start(&home);
     let (short, long) = (format!("Bearer {}", &TOKEN[..TOKEN.len() - 1]), format!("Bearer {TOKEN}x"));
     for given in ["", "Bearer ", TOKEN, &short, &long, &format!("Basic {TOKEN}")] {
         let response = server.post(&[("Authorization", given)], "save_current_sound", json!({"name": "Intruder"}));
@@ -101,7 +101,7 @@ fn only_the_whole_token_gets_in() {
 #[test]
 fn a_token_is_made_once_and_kept_private_and_a_weak_one_is_refused() {
     let home = Home::new();
-    let start = || Server::spawn(home.command().env_remove("MOONDUST_TOKEN"), &[]);
+    let start = || HttpServer::spawn(home.command().env_remove("MOONDUST_TOKEN"), &[]);
     drop(start());
     let token = std::fs::read_to_string(home.file("http-token")).unwrap();
     assert_eq!(token.len(), 64);
@@ -118,7 +118,7 @@ fn a_token_is_made_once_and_kept_private_and_a_weak_one_is_refused() {
 #[test]
 fn other_hosts_and_origins_are_refused() {
     let home = Home::new();
-    let server = Server::spawn(home.command().env("MOONDUST_TOKEN", TOKEN), &["--allow-host", "studio.test"]);
+    let server = HttpServer::spawn(home.command().env("MOONDUST_TOKEN", TOKEN), &["--allow-host", "studio.test"]);
     let own_origin = format!("http://{}", server.address);
     let cases = [
         ("Host", "localhost", "200"),
@@ -139,7 +139,7 @@ fn other_hosts_and_origins_are_refused() {
 #[test]
 fn a_request_over_the_limit_is_refused_and_the_server_goes_on() {
     let home = Home::new();
-    let server = Server::start(&home);
+    let server = HttpServer::start(&home);
     assert_says(&server.call("list_parameters", json!({"query": "x".repeat(8 << 20)})), &[" 413 "]);
     assert_eq!(server.status(&[]), "200");
 }
@@ -147,7 +147,7 @@ fn a_request_over_the_limit_is_refused_and_the_server_goes_on() {
 #[test]
 fn a_port_in_use_is_named() {
     let home = Home::new();
-    let server = Server::start(&home);
+    let server = HttpServer::start(&home);
     assert_says(&home.refused(&["mcp", "--http", &server.address]), &["cannot listen on", &server.address]);
 }
 
@@ -167,7 +167,7 @@ fn files_outside_our_folders_are_out_of_reach_over_http_only() {
         folders.push(home.file("Presets/link/"));
     }
 
-    let server = Server::start(&home);
+    let server = HttpServer::start(&home);
     let mut calls = Vec::new();
     for folder in folders {
         let file = |name: &str| format!("{folder}{name}");
@@ -190,7 +190,7 @@ fn files_outside_our_folders_are_out_of_reach_over_http_only() {
     for (tool, arguments) in calls {
         assert!(server.call(tool, arguments.clone()).contains("out of reach"), "{tool} {arguments}");
     }
-    assert_eq!(crate::desk::neighbours(wav.as_ref()), ["Presets", "private.wav"]);
+    assert_eq!(crate::user::neighbours(wav.as_ref()), ["Presets", "private.wav"]);
     let preset = outside.write_preset("Private", &[]);
     assert_says(&server.call("read_preset", json!({"preset": preset})), &["\"isError\":true"]);
     Client::start(&home).ok("listen", json!({"audio_file": wav}));
@@ -200,7 +200,7 @@ fn files_outside_our_folders_are_out_of_reach_over_http_only() {
 fn files_inside_our_folders_work_and_are_not_overwritten_unasked() {
     let (home, chosen) = (Home::new(), Home::new());
     home.ok(&["presets", "folder", &chosen.file("Presets")]);
-    let server = Server::start(&home);
+    let server = HttpServer::start(&home);
     for wav in [home.file("own.wav"), "beside the presets.wav".into()] {
         server.ok("listen", json!({"wav_file": wav}));
         server.ok("listen", json!({"audio_file": wav}));

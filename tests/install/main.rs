@@ -1,8 +1,8 @@
 //! Installing, checking and serving over HTTP, with the real binary, and the guards on what was promised.
 
-mod desk;
 mod doctor;
 mod http;
 mod plugins;
 mod promises;
 mod setup;
+mod user;

@@ -106,25 +106,6 @@ fn calls_sent_side_by_side_all_count() {
 }
 
 #[test]
-fn a_jump_to_full_scale_waits_for_confirm() {
-    let (home, mut client) = with_bright_loaded();
-    client.ok("adjust_current_sound", json!({"changes": {"masterVolume": 0.1}}));
-    let loud = json!({"masterVolume": 2, "osc1Level": 1});
-    client.ok("create_preset", json!({"name": "Loud", "based_on": "Bright", "changes": loud}));
-    for (tool, arguments) in [
-        ("adjust_current_sound", json!({"changes": loud})),
-        ("adjust_preset", json!({"preset": "Bright", "changes": loud})),
-        ("load_preset", json!({"preset": "Loud"})),
-    ] {
-        assert_says(&client.refused(tool, arguments), &["confirm", "dB"]);
-        assert_says(&current_settings(&mut client), &["masterVolume: 0.1 "]);
-        assert_eq!(home.preset_value("Bright", "masterVolume"), Some(0.1));
-    }
-    client.ok("adjust_current_sound", json!({"changes": loud, "confirm": true}));
-    assert_eq!(home.preset_value("Bright", "masterVolume"), Some(2.0));
-}
-
-#[test]
 fn without_a_device_play_notes_says_that_nothing_was_heard() {
     let (_home, mut client) = with_bright_loaded();
     assert_says(&client.refused("play_notes", json!({})), &["Nothing was played", "WAV"]);

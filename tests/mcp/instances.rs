@@ -1,24 +1,24 @@
 //! Choosing the current sound among running instances.
 
 use moondust_engine::Param;
-use moondust_instance::{AudioOutput, Author, Edit, Instance, Options, Role, Running, Setup, SilentOutput};
+use moondust_instance::{AudioOutput, Author, Edit, Instance, InstanceThreads, Options, Role, Setup, SilentOutput};
 use moondust_presets::Folders;
 use moondust_test_rig::{Client, Home, json, wait_for, wait_until};
 
 use crate::{BRIGHT, assert_says, cutoff};
 
 /// An instance as a plugin would run it, in this process.
-struct Plugin {
+struct PluginInstance {
     instance: Instance,
-    _running: Running,
+    _running: InstanceThreads,
 }
 
-impl Plugin {
+impl PluginInstance {
     fn on_track(home: &Home, track: &str) -> Self {
         let instance = Instance::new(Setup::new(Folders::under(home.path()), Role::Plugin));
         instance.set_host("Some DAW");
         instance.set_track(Some(track));
-        Plugin { _running: instance.start(), instance }
+        PluginInstance { _running: instance.start(), instance }
     }
 
     fn cutoff_hz(&self) -> f32 {
@@ -37,20 +37,20 @@ fn a_plugin_is_the_current_sound_for_as_long_as_it_runs() {
     let mut client = Client::start(&home);
     assert_says(&client.ok("adjust_current_sound", cutoff("100")), &["built-in synth"]);
 
-    let plugin = Plugin::on_track(&home, "Bass");
+    let plugin = PluginInstance::on_track(&home, "Bass");
     let reply = client.ok("adjust_current_sound", cutoff("200"));
     assert_says(&reply, &["Some DAW", "\"Bass\"", plugin.instance.id(), "8 kHz -> 200 Hz"]);
     assert_eq!(plugin.cutoff_hz(), 200.0);
 
     drop(plugin);
     assert_says(&client.refused("undo_current_sound", json!({})), &["has closed"]);
-    assert_says(&client.ok("adjust_current_sound", cutoff("300")), &["built-in synth", "100 Hz -> 300 Hz"]);
+    assert_says(&client.ok("adjust_current_sound", cutoff("150")), &["built-in synth", "100 Hz -> 150 Hz"]);
 }
 
 #[test]
 fn with_several_nothing_changes_until_it_is_clear_which_is_meant() {
     let home = Home::new();
-    let [bass, pad] = ["Bass", "Pad"].map(|track| Plugin::on_track(&home, track));
+    let [bass, pad] = ["Bass", "Pad"].map(|track| PluginInstance::on_track(&home, track));
     let mut client = Client::start(&home);
     let ids = [bass.instance.id(), pad.instance.id()];
     assert_says(&client.refused("adjust_current_sound", cutoff("200")), &ids);
@@ -69,14 +69,14 @@ fn with_several_nothing_changes_until_it_is_clear_which_is_meant() {
             .text
             .starts_with(r#"The current sound is "Init" on the plugin in Some DAW on track "Bass""#)
     });
-    client.ok("undo_current_sound", json!({}));
+    client.ok("undo_current_sound", json!({"confirm": true}));
     assert_eq!(pad.cutoff_hz(), 8_000.0);
 }
 
 #[test]
 fn a_chosen_instance_stays_chosen_and_is_never_swapped_unannounced() {
     let home = Home::new();
-    let [bass, pad] = ["Bass", "Pad"].map(|track| Plugin::on_track(&home, track));
+    let [bass, pad] = ["Bass", "Pad"].map(|track| PluginInstance::on_track(&home, track));
     pad.turn_a_knob();
     let mut client = Client::start(&home);
     assert_says(&client.refused("get_status", json!({"instance": "Lead"})), &["no instance \"Lead\"", "\"Pad\""]);
@@ -97,7 +97,7 @@ fn a_chosen_instance_stays_chosen_and_is_never_swapped_unannounced() {
 fn an_edit_moves_one_track_but_an_edit_of_the_preset_moves_all() {
     let home = Home::new();
     home.write_preset("Bright", &BRIGHT);
-    let [left, right] = ["Left", "Right"].map(|track| Plugin::on_track(&home, track));
+    let [left, right] = ["Left", "Right"].map(|track| PluginInstance::on_track(&home, track));
     let mut client = Client::start(&home);
     client.ok("load_preset", json!({"preset": "Bright", "instance": "Right"}));
     client.ok("load_preset", json!({"preset": "Bright", "instance": "Left"}));
@@ -112,7 +112,7 @@ fn an_edit_moves_one_track_but_an_edit_of_the_preset_moves_all() {
 #[test]
 fn status_tells_what_changed_since_a_point_and_by_whom() {
     let home = Home::new();
-    let plugin = Plugin::on_track(&home, "Bass");
+    let plugin = PluginInstance::on_track(&home, "Bass");
     let mut client = Client::start(&home);
     client.ok("adjust_current_sound", json!({"changes": {"filterCutoff": 500}, "note": "darker"}));
     let status = client.ok("get_status", json!({}));
@@ -129,7 +129,7 @@ fn status_tells_what_changed_since_a_point_and_by_whom() {
 #[test]
 fn notes_play_only_while_the_host_runs_the_plugin_and_show_on_its_meters() {
     let home = Home::new();
-    let plugin = Plugin::on_track(&home, "Bass");
+    let plugin = PluginInstance::on_track(&home, "Bass");
     let mut client = Client::start(&home);
     assert_says(&client.refused("play_notes", json!({})), &["the host is not running"]);
 
@@ -146,7 +146,7 @@ fn notes_play_only_while_the_host_runs_the_plugin_and_show_on_its_meters() {
 #[test]
 fn an_instance_that_refuses_outside_edits_says_so() {
     let home = Home::new();
-    let plugin = Plugin::on_track(&home, "Bass");
+    let plugin = PluginInstance::on_track(&home, "Bass");
     plugin.instance.set_options(Options { refuse_outside_edits: true, ..Options::default() });
     let mut client = Client::start(&home);
     assert_says(&client.ok("get_status", json!({})), &["refusing outside edits"]);
@@ -157,7 +157,7 @@ fn an_instance_that_refuses_outside_edits_says_so() {
 #[test]
 fn an_edit_that_is_not_answered_has_an_unknown_outcome_and_is_not_sent_again() {
     let home = Home::new();
-    let plugin = Plugin::on_track(&home, "Bass");
+    let plugin = PluginInstance::on_track(&home, "Bass");
     let mut client = Client::start(&home);
     // A host that hangs when it is told of an edit.
     let (release, released) = crossbeam_channel::bounded::<()>(0);

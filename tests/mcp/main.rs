@@ -2,6 +2,7 @@
 
 mod current;
 mod demo;
+mod ears;
 mod instances;
 #[cfg(target_os = "linux")]
 mod limits;

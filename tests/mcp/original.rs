@@ -15,52 +15,70 @@ type Values = BTreeMap<String, f32>;
 /// Once a second it applies its preset's file if that has a new modification time, and publishes its values if any
 /// has moved. It quits when dropped, leaving the published file behind.
 struct StandIn {
-    knobs: Option<Sender<(String, f32)>>,
+    moves: Option<Sender<MusiciansMove>>,
     thread: Option<JoinHandle<()>>,
     published: PathBuf,
 }
 
+enum MusiciansMove {
+    TurnKnob(String, f32),
+    SaveAs(&'static str),
+    /// Loads this preset just as the present one's file is next written.
+    SwitchOnEdit(&'static str),
+}
+
 impl StandIn {
-    fn playing(home: &Home, folder: &Path, name: &'static str) -> Self {
+    fn playing(home: &Home, folder: &Path, mut name: &'static str) -> Self {
         let published = home.path().join("Space Dust/current.sdpreset");
         std::fs::create_dir_all(published.parent().unwrap()).unwrap();
-        let (preset, current) = (folder.join(format!("{name}.sdpreset")), published.clone());
-        let (knobs, turned) = channel();
+        let (folder, current) = (folder.to_owned(), published.clone());
+        let (moves, moves_made) = channel();
         let thread = std::thread::spawn(move || {
             let (mut values, mut last_published, mut last_modified) = (Values::new(), None, None);
+            let (file, mut next_name) = (|name: &str| folder.join(format!("{name}.sdpreset")), None);
             loop {
-                let modified = modified_second(&preset);
-                if std::mem::replace(&mut last_modified, modified) != modified {
-                    values.extend(read_values(&preset));
+                let modified = modified_second(&file(name));
+                if last_modified != modified {
+                    name = next_name.take().unwrap_or(name);
+                    last_modified = modified_second(&file(name));
+                    values.extend(read_values(&file(name)));
                 }
                 if last_published.replace(values.clone()).as_ref() != Some(&values) {
-                    let list: Vec<_> = values.iter().map(|(id, &value)| (id.as_str(), value)).collect();
-                    std::fs::write(&current, Home::preset_text(name, &list)).unwrap();
+                    write_values(&current, name, &values);
                 }
-                match turned.recv_timeout(Duration::from_secs(1)) {
-                    Ok((id, value)) => drop(values.insert(id, value)),
+                match moves_made.recv_timeout(Duration::from_secs(1)) {
+                    Ok(MusiciansMove::TurnKnob(id, value)) => drop(values.insert(id, value)),
+                    Ok(MusiciansMove::SaveAs(new_name)) => {
+                        name = new_name;
+                        write_values(&file(name), name, &values);
+                    }
+                    Ok(MusiciansMove::SwitchOnEdit(new_name)) => next_name = Some(new_name),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
             }
         });
         wait_until("the first publication", || published.metadata().is_ok_and(|file| file.len() > 0));
-        StandIn { knobs: Some(knobs), thread: Some(thread), published }
+        StandIn { moves: Some(moves), thread: Some(thread), published }
     }
 
     fn value(&self, id: &str) -> Option<f32> {
         read_values(&self.published).get(id).copied()
     }
 
+    fn make(&self, musicians_move: MusiciansMove) {
+        self.moves.as_ref().unwrap().send(musicians_move).unwrap();
+    }
+
     fn turn_knob(&self, id: &str, value: f32) {
-        self.knobs.as_ref().unwrap().send((id.into(), value)).unwrap();
+        self.make(MusiciansMove::TurnKnob(id.into(), value));
         wait_until("the knob to be published", || self.value(id) == Some(value));
     }
 }
 
 impl Drop for StandIn {
     fn drop(&mut self) {
-        self.knobs = None;
+        self.moves = None;
         self.thread.take().map(JoinHandle::join);
     }
 }
@@ -76,6 +94,11 @@ fn read_values(path: &Path) -> Values {
         _ => None,
     };
     std::fs::read_to_string(path).unwrap_or_default().lines().filter_map(value).collect()
+}
+
+fn write_values(path: &Path, name: &str, values: &Values) {
+    let list: Vec<_> = values.iter().map(|(id, &value)| (id.as_str(), value)).collect();
+    std::fs::write(path, Home::preset_text(name, &list)).unwrap();
 }
 
 fn playing_bright() -> (Home, StandIn, Client) {
@@ -105,7 +128,7 @@ fn an_edit_is_confirmed_and_carries_unsaved_knob_moves() {
 fn a_moved_knob_can_be_put_back_to_its_saved_value() {
     let home = Home::new();
     let mut client = Client::start(&home);
-    client.ok("create_preset", json!({"name": "Whole", "changes": {"filterCutoff": 6000}}));
+    client.ok("create_preset", json!({"name": "Whole", "changes": {"filterCutoff": 6000, "masterVolume": 0.3}}));
     let space_dust = StandIn::playing(&home, &home.presets(), "Whole");
     space_dust.turn_knob("filterCutoff", 900.0);
     assert_says(&client.ok("adjust_current_sound", cutoff("6000")), &["900 Hz -> 6 kHz", "Space Dust confirmed"]);
@@ -143,6 +166,41 @@ fn values_published_before_the_preset_changed_are_not_carried_into_it() {
 }
 
 #[test]
+fn an_edit_just_after_a_switch_is_taken_back_and_it_stays_the_current_sound() {
+    let (home, space_dust, mut client) = playing_bright();
+    let bright = std::fs::read(home.preset_path("Bright")).unwrap();
+    home.write_preset("Other", &[("filterCutoff", 2_000.0)]);
+    space_dust.make(MusiciansMove::SwitchOnEdit("Other"));
+    assert_says(&client.refused("adjust_current_sound", cutoff("500")), &["\"Bright\"", "was taken back", "\"Other\""]);
+    assert_eq!(std::fs::read(home.preset_path("Bright")).unwrap(), bright);
+    assert_says(
+        &client.ok("adjust_current_sound", cutoff("500")),
+        &["\"Other\" on the original", "Space Dust confirmed"],
+    );
+}
+
+#[test]
+fn an_edit_after_its_save_as_is_taken_back() {
+    let (home, space_dust, mut client) = playing_bright();
+    let bright = std::fs::read(home.preset_path("Bright")).unwrap();
+    space_dust.turn_knob("filterResonance", 0.5);
+    space_dust.make(MusiciansMove::SaveAs("Mine"));
+    wait_until("the new preset", || home.preset_path("Mine").exists());
+    assert_says(
+        &client.refused("adjust_current_sound", cutoff("500")),
+        &["was taken back", "\"Mine\"", "move any knob"],
+    );
+    assert_eq!(std::fs::read(home.preset_path("Bright")).unwrap(), bright);
+    assert_says(&current_settings(&mut client), &["original Space Dust"]);
+
+    space_dust.turn_knob("filterResonance", 0.4);
+    assert_says(
+        &client.ok("adjust_current_sound", cutoff("500")),
+        &["\"Mine\" on the original", "Space Dust confirmed"],
+    );
+}
+
+#[test]
 fn what_its_files_cannot_do_is_refused() {
     let (home, _space_dust, mut client) = playing_bright();
     let file = std::fs::read(home.preset_path("Bright")).unwrap();
@@ -161,7 +219,7 @@ fn an_unsaved_sound_can_be_read_and_kept_but_not_changed() {
     let mut client = Client::start(&home);
     assert_says(
         &client.refused("adjust_current_sound", cutoff("500")),
-        &["unsaved sound", "save the sound in Space Dust"],
+        &["unsaved sound", "save the sound in Space Dust, then move any knob"],
     );
     assert_eq!(std::fs::read_dir(home.presets()).unwrap().count(), 0);
 

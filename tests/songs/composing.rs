@@ -41,19 +41,19 @@ drums = "C2"
 "#;
 const BEAT_S: f64 = 0.6;
 
-struct Take {
+struct SongRender {
     mix: Wav,
     melody: Wav,
     bass: Wav,
 }
 
-fn render(client: &mut Client, home: &Home) -> Take {
+fn render(client: &mut Client, home: &Home) -> SongRender {
     let reply = client
         .ok("render_song", json!({"song": "demo", "file": home.file("take.wav"), "stems": true, "overwrite": true}));
     assert!(reply.contains("LUFS integrated") && reply.contains("\n  drums "), "{reply}");
     let [mix, melody, bass] =
         ["take.wav", "take - melody.wav", "take - bass.wav"].map(|name| Wav::read(home.file(name)));
-    Take { mix, melody, bass }
+    SongRender { mix, melody, bass }
 }
 
 fn melody(chorus_semitones: u8) -> Vec<(f64, u8)> {

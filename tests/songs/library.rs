@@ -109,3 +109,21 @@ fn a_song_cannot_grow_too_large_and_one_that_has_is_still_listed() {
     assert!(client.refused("read_song", json!({"song": "Huge"})).contains("limit of 4 MB"));
     assert!(client.ok("list_songs", json!({})).contains("Huge: has errors"));
 }
+
+#[test]
+fn undo_keeps_what_was_typed_since_or_says_why_it_cannot() {
+    let (home, mut client, text) = with_song(SONG);
+    let type_in = |more: &str| fs::write(home.file("Songs/Tune.toml"), text() + more).unwrap();
+    let add_track =
+        json!({"song": "Tune", "old": "[sections.a]", "new": "[tracks.bass]\npreset = 'Init'\n[sections.a]"});
+    client.ok("edit_song", add_track.clone());
+    type_in("\n# typed\n");
+    client.ok("undo_song", json!({"song": "Tune"}));
+    assert_eq!(text(), format!("{SONG}\n# typed\n"));
+
+    client.ok("edit_song", add_track);
+    type_in("[sections.typed]\nbass = 'C2'\n");
+    let typed = text();
+    let refusal = client.refused("undo_song", json!({"song": "Tune"}));
+    assert!(refusal.contains("needs that step") && text() == typed, "{refusal}");
+}

@@ -4,9 +4,9 @@
 use std::fs;
 use std::sync::Mutex;
 
-use moondust_instance::{AudioOutput, MakeSource, OutputStatus, Playback, Source};
+use moondust_instance::{AudioOutput, AudioSource, MakeSource, OutputStatus, Playback};
 use moondust_presets::{Folders, write_atomically};
-use moondust_server::songs::{PlayState, SongFile, SongPlayer};
+use moondust_songs::{PlayState, SongFile, SongPlayer};
 use moondust_test_rig::{Home, Wav, centroid_hz, peak, rms_db, wait_until};
 use nice_assert_no_alloc::{AllocDisabler, assert_no_alloc};
 
@@ -22,11 +22,11 @@ const BLOCK_FRAMES: usize = 437;
 const HEAD: &str = "tempo = 120\ntime = '2/4'\nloop = true\n[tracks.lead]\npreset = 'Sine'\n";
 
 #[derive(Default)]
-struct Recorder(Mutex<Option<MakeSource>>, Mutex<Option<Box<dyn Source>>>);
+struct Recorder(Mutex<Option<MakeSource>>, Mutex<Option<Box<dyn AudioSource>>>);
 
-struct Open;
+struct OpenRecorder;
 
-impl Playback for Open {
+impl Playback for OpenRecorder {
     fn status(&self) -> OutputStatus {
         OutputStatus { device: Ok("recorder".into()), rate_hz: RATE_HZ }
     }
@@ -36,18 +36,18 @@ impl AudioOutput for Recorder {
     fn open(&self, mut make_source: MakeSource) -> Box<dyn Playback> {
         *self.1.lock().unwrap() = Some(make_source(RATE_HZ));
         *self.0.lock().unwrap() = Some(make_source);
-        Box::new(Open)
+        Box::new(OpenRecorder)
     }
 }
 
-struct Session {
+struct RecordedPlayer {
     player: SongPlayer,
     recorder: Recorder,
     tape: Vec<f32>,
     home: Home,
 }
 
-impl Session {
+impl RecordedPlayer {
     fn playing(text: &str) -> Self {
         let (home, recorder) = (home_with_test_presets(), Recorder::default());
         let path = home.path().join("live.toml");
@@ -88,7 +88,7 @@ fn with_notes(notes: &str) -> String {
 
 #[test]
 fn an_edit_lands_on_the_bar_line_and_a_broken_one_never_does() {
-    let mut session = Session::playing(&with_notes("50% A4 C5"));
+    let mut session = RecordedPlayer::playing(&with_notes("50% A4 C5"));
     session.record_until(1.1);
     session.save_and_wait(&with_notes("50% E5 G5"));
     session.record_until(2.1);
@@ -105,7 +105,7 @@ fn an_edit_lands_on_the_bar_line_and_a_broken_one_never_does() {
 #[test]
 fn a_held_note_goes_through_an_edit_unbroken_and_the_player_agrees_with_a_render() {
     let text = with_notes("A4:8");
-    let mut session = Session::playing(&text);
+    let mut session = RecordedPlayer::playing(&text);
     session.home.ok(&["song", "render", "live.toml"]);
     session.record_until(0.5);
     session.save_and_wait(&format!("title = 'Renamed'\n{text}[tracks.silent]\npreset = 'Saw'\n"));
@@ -119,7 +119,7 @@ fn a_held_note_goes_through_an_edit_unbroken_and_the_player_agrees_with_a_render
 fn taking_away_a_held_note_or_its_track_leaves_nothing_stuck_and_no_click() {
     let other_track = "tempo = 120\ntime = '2/4'\n[tracks.other]\npreset = 'Sine'\n[sections.a]\nbars = 4\n";
     for edited in [with_notes("."), other_track.into(), with_notes("A4:8").replace("'Sine'", "'Sine'\nmute = true")] {
-        let mut session = Session::playing(&with_notes("A4:8"));
+        let mut session = RecordedPlayer::playing(&with_notes("A4:8"));
         session.record_until(0.5);
         session.save_and_wait(&edited);
         session.record_until(2.0);
@@ -132,7 +132,7 @@ fn taking_away_a_held_note_or_its_track_leaves_nothing_stuck_and_no_click() {
 #[test]
 fn a_new_override_and_an_edit_of_the_preset_wait_for_the_bar_line_too() {
     let text = with_notes("A3:8").replace("'Sine'", "'Saw'");
-    let mut session = Session::playing(&text);
+    let mut session = RecordedPlayer::playing(&text);
     session.record_until(0.2);
     session.save_and_wait(&text.replace("'Saw'", "'Saw'\noverrides.filterCutoff = 300"));
     session.record_until(1.2);
@@ -150,7 +150,7 @@ fn a_new_override_and_an_edit_of_the_preset_wait_for_the_bar_line_too() {
 fn it_pauses_seeks_loops_and_ends() {
     let sections =
         "[sections.a]\nlead = '50% A4 B4'\n[sections.b]\nlead = '50% C5 D5'\n[sections.c]\nlead = '50% E5 F5'\n";
-    let mut session = Session::playing(&format!("{}{sections}", HEAD.replace("loop = true\n", "")));
+    let mut session = RecordedPlayer::playing(&format!("{}{sections}", HEAD.replace("loop = true\n", "")));
     session.record_until(0.4);
     session.player.pause().unwrap();
     session.record_until(1.4);
@@ -176,7 +176,7 @@ fn it_pauses_seeks_loops_and_ends() {
 #[test]
 fn the_metronome_keeps_the_pulse_through_a_tempo_edit() {
     let text = with_notes(".").replace("2/4", "6/8");
-    let mut session = Session::playing(&text);
+    let mut session = RecordedPlayer::playing(&text);
     session.player.set_metronome(true).unwrap();
     session.record_until(1.0);
     session.save_and_wait(&text.replace("120", "180"));
@@ -190,7 +190,7 @@ fn the_metronome_keeps_the_pulse_through_a_tempo_edit() {
 
 #[test]
 fn a_new_device_takes_up_from_the_same_bar() {
-    let mut session = Session::playing(&with_notes("50% A4 B4 | C5 D5 | E5 F5 | G5 A5"));
+    let mut session = RecordedPlayer::playing(&with_notes("50% A4 B4 | C5 D5 | E5 F5 | G5 A5"));
     session.record_until(1.9);
     let source = session.recorder.0.lock().unwrap().as_mut().unwrap()(RATE_HZ);
     *session.recorder.1.lock().unwrap() = Some(source);

@@ -54,7 +54,25 @@ enum Command {
 fn main() -> ExitCode {
     let CommandLine { json, command } = CommandLine::parse();
     start_logging();
-    let outcome = match command.unwrap_or_else(|| Command::Play(Default::default())) {
+    match run(command.unwrap_or_else(|| Command::Play(Default::default())), json) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            print_error_line!("moondust: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, json: bool) -> anyhow::Result<()> {
+    let catches_interrupts = match &command {
+        Command::Play(_) | Command::Match(_) => true,
+        Command::Song(args) => args.plays(),
+        _ => false,
+    };
+    if !catches_interrupts {
+        commands::interrupt::clean_up_when_interrupted()?;
+    }
+    match command {
         Command::Play(args) => commands::play::run(args, json),
         Command::Mcp(args) => commands::mcp::run(args, json),
         Command::Demo(args) => commands::demo::run(args, json),
@@ -67,19 +85,13 @@ fn main() -> ExitCode {
         Command::Setup(args) => commands::setup::run(args, json),
         Command::Doctor(args) => commands::doctor::run(args, json),
         Command::Completions(args) => commands::completions::run(args, json),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            print_error_line!("moondust: {error:#}");
-            ExitCode::FAILURE
-        }
     }
 }
 
 /// Logs go to stderr, as stdout carries results and the MCP connection.
 fn start_logging() {
-    let filter = EnvFilter::try_from_env("MOONDUST_LOG").unwrap_or_else(|_| EnvFilter::new("warn,jack=off"));
+    let filter =
+        EnvFilter::try_from_env("MOONDUST_LOG").unwrap_or_else(|_| EnvFilter::new("warn,jack=off,symphonia=off"));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_ansi(std::io::stderr().is_terminal())

@@ -18,7 +18,7 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use subtle::ConstantTimeEq;
 
 use crate::protocol::Server;
-use crate::session::Session;
+use crate::state::ServerState;
 
 const PATH: &str = "/mcp";
 /// Twice the largest song, as JSON escapes its quotes and line ends.
@@ -30,13 +30,13 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 
 /// Lets through only requests with the token. The MCP service then checks `Host`, `Origin` and the size.
-struct Gate {
+struct AccessCheck {
     token: String,
     own_origins: Vec<String>,
     mcp: StreamableHttpService<Arc<Server>, LocalSessionManager>,
 }
 
-pub fn serve(session: Session, listener: TcpListener, token: &str, other_hosts: &[String]) -> io::Result<()> {
+pub fn serve(session: ServerState, listener: TcpListener, token: &str, other_hosts: &[String]) -> io::Result<()> {
     if token.is_empty() {
         return Err(io::Error::other("the token is empty"));
     }
@@ -47,14 +47,14 @@ pub fn serve(session: Session, listener: TcpListener, token: &str, other_hosts: 
     let checks = checks(listener.local_addr()?, other_hosts);
     let own_origins = checks.allowed_origins.clone();
     let mcp = StreamableHttpService::new(move || Ok(Arc::clone(&server)), Arc::new(clients), checks);
-    let gate = Arc::new(Gate { token: token.to_owned(), own_origins, mcp });
+    let access = Arc::new(AccessCheck { token: token.to_owned(), own_origins, mcp });
 
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         loop {
             match listener.accept().await {
-                Ok((stream, _)) => drop(tokio::spawn(Arc::clone(&gate).converse(stream))),
+                Ok((stream, _)) => drop(tokio::spawn(Arc::clone(&access).converse(stream))),
                 Err(error) => {
                     tracing::warn!("cannot accept a connection: {error}");
                     tokio::time::sleep(ACCEPT_RETRY).await;
@@ -80,7 +80,7 @@ fn checks(address: SocketAddr, other_hosts: &[String]) -> StreamableHttpServerCo
         .with_max_request_body_bytes(MAX_REQUEST_BYTES)
 }
 
-impl Gate {
+impl AccessCheck {
     async fn converse(self: Arc<Self>, stream: tokio::net::TcpStream) {
         let _ = stream.set_nodelay(true);
         let answer = hyper::service::service_fn(move |request| Arc::clone(&self).answer(request));

@@ -1,8 +1,7 @@
 //! The assistant's tools, served over MCP.
 //!
 //! - `frame` is how a tool is declared and answered, and `protocol` puts that on the wire.
-//! - `sound` finds the synth that a call means, and is the one way by which tools change it.
-//! - `tools` holds the tools themselves. They are thin: the work is done in the crates below this one.
+//! - `tools` holds the tools themselves. They parse, call `moondust_actions`, and word the result.
 
 mod compat;
 mod frame;
@@ -10,8 +9,7 @@ mod http;
 mod prompts;
 mod protocol;
 mod resources;
-mod session;
-mod sound;
+mod state;
 mod stdio;
 mod tools;
 mod wording;
@@ -27,7 +25,7 @@ use moondust_presets::Folders;
 ///
 /// On Unix, whatever else the process writes to stdout goes to stderr from then on.
 pub fn serve_stdio(folders: Folders, output: Arc<dyn AudioOutput>) -> std::io::Result<()> {
-    stdio::serve(session::Session::new(folders, output))
+    stdio::serve(state::ServerState::new(folders, output))
 }
 
 /// Serves streamable HTTP at `/mcp` for ever, to clients that send `token` as their bearer token. They may call this
@@ -39,5 +37,5 @@ pub fn serve_http(
     token: &str,
     other_hosts: &[String],
 ) -> std::io::Result<()> {
-    http::serve(session::Session::new(folders, output), listener, token, other_hosts)
+    http::serve(state::ServerState::new(folders, output), listener, token, other_hosts)
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::frame::did_you_mean;
 
-struct Job {
+struct PromptText {
     name: &'static str,
     title: &'static str,
     description: &'static str,
@@ -15,8 +15,8 @@ struct Job {
     text: &'static str,
 }
 
-const JOBS: [Job; 6] = [
-    Job {
+const PROMPTS: [PromptText; 6] = [
+    PromptText {
         name: "change_sound",
         title: "Change the sound",
         description: "Change what is playing, in your own words.",
@@ -24,7 +24,7 @@ const JOBS: [Job; 6] = [
         text: "Change the sound that I am playing: {wish}\n\nUse shape_sound for whatever its words cover, and \
                adjust_current_sound for the rest. Then tell me briefly what was measured to have changed.",
     },
-    Job {
+    PromptText {
         name: "design_sound",
         title: "Design a sound",
         description: "Make a new sound from a description.",
@@ -33,7 +33,7 @@ const JOBS: [Job; 6] = [
                fitting name with create_preset, and load the copy. Refine it with shape_sound and \
                adjust_current_sound until listen agrees with my description, then let me hear it with play_notes.",
     },
-    Job {
+    PromptText {
         name: "explain_sound",
         title: "Explain the sound",
         description: "Learn how the sound that is playing is made.",
@@ -42,7 +42,7 @@ const JOBS: [Job; 6] = [
                what it sounds like, which few settings give it its character, and which knobs are worth turning. \
                Change nothing.",
     },
-    Job {
+    PromptText {
         name: "compare_sounds",
         title: "Compare two sounds",
         description: "Learn what differs between two presets, in sound and in settings.",
@@ -51,7 +51,7 @@ const JOBS: [Job; 6] = [
                settings with compare_presets. Tell me the differences that I would hear, and which settings cause \
                them. Change nothing.",
     },
-    Job {
+    PromptText {
         name: "match_recording",
         title: "Match a recording",
         description: "Get an editable sound that resembles a recorded note.",
@@ -59,7 +59,7 @@ const JOBS: [Job; 6] = [
         text: "Make the synth sound like this recording: {recording}\n\nUse match_sound. Tell me honestly how close \
                it came and what still differs, and offer to keep it with save_current_sound.",
     },
-    Job {
+    PromptText {
         name: "sketch_song",
         title: "Sketch a song",
         description: "Write a short loop, to hear sounds in context.",
@@ -71,14 +71,15 @@ const JOBS: [Job; 6] = [
 
 pub fn listing() -> Vec<Prompt> {
     let argument = |(name, about)| vec![PromptArgument::new(name).with_description(about).with_required(true)];
-    let prompt =
-        |job: &Job| Prompt::new(job.name, Some(job.description), job.argument.map(argument)).with_title(job.title);
-    JOBS.iter().map(prompt).collect()
+    let prompt = |job: &PromptText| {
+        Prompt::new(job.name, Some(job.description), job.argument.map(argument)).with_title(job.title)
+    };
+    PROMPTS.iter().map(prompt).collect()
 }
 
 pub fn fill(name: &str, arguments: &Map<String, Value>) -> Result<GetPromptResult> {
-    let job = JOBS.iter().find(|job| job.name == name).with_context(|| {
-        format!("There is no prompt {name:?}.{}", did_you_mean(name, &JOBS.each_ref().map(|job| job.name)))
+    let job = PROMPTS.iter().find(|job| job.name == name).with_context(|| {
+        format!("There is no prompt {name:?}.{}", did_you_mean(name, &PROMPTS.each_ref().map(|job| job.name)))
     })?;
     let text = match job.argument {
         None => job.text.to_owned(),

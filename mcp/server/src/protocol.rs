@@ -16,24 +16,24 @@ use tokio::sync::watch;
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
 use crate::frame::{Caller, Resource, Tool, did_you_mean};
-use crate::session::Session;
+use crate::state::ServerState;
 use crate::{prompts, resources, tools};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_TEXT: &str = "text/plain";
 
-type Context = RequestContext<RoleServer>;
-type Page = Option<PaginatedRequestParams>;
+type CallContext = RequestContext<RoleServer>;
+type PageRequest = Option<PaginatedRequestParams>;
 
 pub struct Server {
-    session: Arc<Session>,
+    state: Arc<ServerState>,
     tools: Arc<[Tool]>,
     resources: Arc<[Resource]>,
 }
 
 impl Server {
-    pub fn new(session: Arc<Session>) -> Self {
-        Server { session, tools: tools::all().into(), resources: resources::all().into() }
+    pub fn new(state: Arc<ServerState>) -> Self {
+        Server { state, tools: tools::all().into(), resources: resources::all().into() }
     }
 
     fn tool_index(&self, name: &str) -> Result<usize, ErrorData> {
@@ -51,18 +51,21 @@ impl ServerHandler for Server {
             .with_instructions(resources::GUIDE)
     }
 
-    async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, _: PageRequest, _: CallContext) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.tools.iter().map(Tool::listing).collect()))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: CallContext,
+    ) -> Result<CallToolResponse, ErrorData> {
         let index = self.tool_index(&request.name)?;
         let (progress, progress_made) = watch::channel((0.0, String::new()));
         let cancel = CancelOnDrop(Arc::new(AtomicBool::new(context.ct.is_cancelled())));
         let caller = Caller { name: client_name(&context), cancelled: Arc::clone(&cancel.0), progress };
-        let (session, tools) = (Arc::clone(&self.session), Arc::clone(&self.tools));
-        let work =
-            spawn_blocking(move || tools[index].answer(&session, &caller, request.arguments.unwrap_or_default()));
+        let (state, tools) = (Arc::clone(&self.state), Arc::clone(&self.tools));
+        let work = spawn_blocking(move || tools[index].answer(&state, &caller, request.arguments.unwrap_or_default()));
         let failure = |text: &str| CallToolResult::error(vec![ContentBlock::text(text)]);
         let result = tokio::select! {
             biased;
@@ -74,7 +77,7 @@ impl ServerHandler for Server {
         Ok(result.into())
     }
 
-    async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(&self, _: PageRequest, _: CallContext) -> Result<ListResourcesResult, ErrorData> {
         let listed = self.resources.iter().filter(|each| !each.is_template()).map(|each| {
             rmcp::model::Resource::new(each.uri, each.name)
                 .with_description(each.description)
@@ -83,7 +86,11 @@ impl ServerHandler for Server {
         Ok(ListResourcesResult::with_all_items(listed.collect()))
     }
 
-    async fn list_resource_templates(&self, _: Page, _: Context) -> Result<ListResourceTemplatesResult, ErrorData> {
+    async fn list_resource_templates(
+        &self,
+        _: PageRequest,
+        _: CallContext,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
         let listed = self.resources.iter().filter(|each| each.is_template()).map(|each| {
             ResourceTemplate::new(each.uri, each.name).with_description(each.description).with_mime_type(PLAIN_TEXT)
         });
@@ -93,10 +100,10 @@ impl ServerHandler for Server {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: Context,
+        _: CallContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let (session, resources, uri) = (Arc::clone(&self.session), Arc::clone(&self.resources), request.uri.clone());
-        let text = spawn_blocking(move || resources.iter().find_map(|resource| resource.answer(&session, &uri)))
+        let (state, resources, uri) = (Arc::clone(&self.state), Arc::clone(&self.resources), request.uri.clone());
+        let text = spawn_blocking(move || resources.iter().find_map(|resource| resource.answer(&state, &uri)))
             .await
             .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
             .ok_or_else(|| ErrorData::resource_not_found(format!("There is no resource {}.", request.uri), None))??;
@@ -104,11 +111,15 @@ impl ServerHandler for Server {
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
-    async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
+    async fn list_prompts(&self, _: PageRequest, _: CallContext) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(prompts::listing()))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: Context) -> Result<GetPromptResponse, ErrorData> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: CallContext,
+    ) -> Result<GetPromptResponse, ErrorData> {
         prompts::fill(&request.name, &request.arguments.unwrap_or_default())
             .map(Into::into)
             .map_err(|error| ErrorData::invalid_params(error.to_string(), None))
@@ -124,7 +135,7 @@ impl Drop for CancelOnDrop {
     }
 }
 
-fn client_name(context: &Context) -> String {
+fn client_name(context: &CallContext) -> String {
     let name = context.client_info().map(|client| client.title.unwrap_or(client.name));
     name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "assistant".into())
 }
@@ -134,7 +145,7 @@ fn client_name(context: &Context) -> String {
 async fn with_progress<T>(
     mut work: JoinHandle<T>,
     mut made: watch::Receiver<(f64, String)>,
-    context: &Context,
+    context: &CallContext,
 ) -> Result<T, JoinError> {
     let Some(token) = context.meta.get_progress_token() else { return work.await };
     let (mut reported, mut pause) = (-1.0, Duration::ZERO);

@@ -9,16 +9,16 @@ use rmcp::service::ServerInitializeError;
 use tokio::io::AsyncWrite;
 
 use crate::protocol::Server;
-use crate::session::Session;
+use crate::state::ServerState;
 
 /// How long cancelled work may take to wind down once the client has left.
 const PARTING_TIME: Duration = Duration::from_secs(5);
 
-pub fn serve(session: Session) -> io::Result<()> {
-    let session = Arc::new(session);
+pub fn serve(state: ServerState) -> io::Result<()> {
+    let state = Arc::new(state);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        match Server::new(Arc::clone(&session)).serve((tokio::io::stdin(), take_stdout()?)).await {
+        match Server::new(Arc::clone(&state)).serve((tokio::io::stdin(), take_stdout()?)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

@@ -1,12 +1,10 @@
 //! Settings and changes as text, in real units.
 
-use std::collections::BTreeMap;
-use std::time::SystemTime;
-
-use anyhow::{Result, anyhow};
+use moondust_actions::text::paragraphs;
+use moondust_actions::{Snapshot, SoundChange, SoundTarget, Synth, TargetChange, measure_change};
 use moondust_engine::{Edited, Param, Patch, Section};
-
-use crate::frame::counted;
+use moondust_instance::{Applied, Saving};
+use moondust_score::DEFAULT_TEMPO_BPM;
 
 /// More than this is a new sound rather than an edit, and is better read whole.
 const MOST_CHANGES_LISTED: usize = 60;
@@ -42,11 +40,6 @@ pub fn settings(patch: &Patch, include_defaults: bool) -> String {
     paragraphs([format!("{scope} {legend}").trim_end(), &lines])
 }
 
-/// Reads a tool's `changes`, all or none.
-pub fn edited(patch: &Patch, changes: &BTreeMap<String, String>) -> Result<Edited> {
-    patch.edited(changes).map_err(|faults| anyhow!("{faults}\nNothing changed. list_parameters gives ids and ranges."))
-}
-
 /// A line for each value that moved.
 pub fn changes(before: &Patch, after: &Patch) -> String {
     listed(before.differences(after).map(|param| change(before, after, param)).collect())
@@ -80,12 +73,6 @@ fn listed(mut lines: Vec<String>) -> String {
     lines.iter().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
 }
 
-/// The parts that are not empty, each on its own line.
-pub fn paragraphs(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let parts: Vec<_> = parts.into_iter().collect();
-    parts.iter().map(AsRef::as_ref).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
 /// What a preset holds that cannot be played, a line each.
 pub fn warnings(warnings: &[String]) -> String {
     paragraphs(warnings.iter().map(|warning| format!("Warning: {warning}")))
@@ -96,13 +83,67 @@ pub fn quoted_note(note: &str) -> String {
     if note.is_empty() { String::new() } else { format!(" ({note:?})") }
 }
 
-/// A model has no clock, so times are given as ages.
-pub fn ago(time: SystemTime) -> String {
-    match time.elapsed().unwrap_or_default().as_secs() as usize {
-        0..2 => "just now".into(),
-        seconds @ 2..120 => format!("{seconds} s ago"),
-        seconds @ 120..7_200 => format!("{} min ago", seconds / 60),
-        seconds @ 7_200..86_400 => format!("{} h ago", seconds / 3_600),
-        seconds => format!("{} ago", counted(seconds / 86_400, "day")),
+/// Where a change is stored, or why it is not.
+pub fn where_kept(change: &SoundChange) -> String {
+    let name = &change.applied.preset.name;
+    let stored = match &change.applied.saving {
+        Saving::NotAsked | Saving::NoFile if change.applied.before == change.applied.after => String::new(),
+        Saving::NotAsked if change.applied.preset.path().is_some() => format!(
+            "Only the live sound changed. save_current_sound with a new name keeps it; until then, the values of \
+                 later edits are still written to {name:?}."
+        ),
+        Saving::NotAsked => "Only the live sound changed; save_current_sound would keep it.".into(),
+        Saving::Preset(name) => format!("Written to the preset {name:?} too."),
+        Saving::Song(place) => format!("Kept in {place}; the library's preset is unchanged."),
+        Saving::NoFile => format!("Not saved, as {name:?} is read-only; save_current_sound with a name keeps it."),
+        Saving::Failed(cause) => format!("The live sound changed, but it could NOT be saved: {cause}"),
+    };
+    match change.confirmed {
+        None => stored,
+        Some(true) => format!("{stored} Space Dust confirmed that it plays the new values."),
+        Some(false) => format!(
+            "Not confirmed: the preset {name:?} was written, but Space Dust did not report the new values. It has \
+                 probably quit, or loaded another preset. Unless it has published since, it is no longer the current \
+                 sound; undo_current_sound still takes this back."
+        ),
     }
+}
+
+/// Whether an edit of a file is heard anywhere.
+pub fn who_follows(followers: &[Snapshot]) -> String {
+    let name = |follower: &Snapshot| match follower.synth {
+        Synth::SpaceDust(_) => format!("{} (if that is still running)", follower.name()),
+        _ => follower.name(),
+    };
+    match followers {
+        [] => "No synth follows it; load_preset makes it the current sound.".into(),
+        _ => {
+            format!("It is loaded on {}, which will follow.", followers.iter().map(name).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+/// What moved, and where it is kept.
+pub fn target_change(target: &SoundTarget, change: &TargetChange) -> String {
+    paragraphs(match change {
+        TargetChange::Live(change) => [
+            format!("Changed {}:", target.label),
+            changes(&change.applied.before, &change.applied.after),
+            where_kept(change),
+        ],
+        TargetChange::Preset(change) => [
+            format!("Changed {} (undo_preset goes back):", target.label),
+            changes(&change.saved.before.patch, &change.saved.after.patch),
+            who_follows(&change.followers),
+        ],
+    })
+}
+
+/// What a change did to a synth's sound, as measured.
+pub fn effect_on_synth(synth: &Snapshot, applied: &Applied) -> String {
+    measure_change(&synth.status().preset.name, synth.status().tempo_bpm, &applied.before, &applied.after)
+}
+
+pub fn effect_on_preset(name: &str, before: &Patch, after: &Patch) -> String {
+    measure_change(name, DEFAULT_TEMPO_BPM, before, after)
 }

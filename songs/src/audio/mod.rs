@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 
 use moondust_engine::Transport;
-use moondust_instance::{Source, Tap, TapWriter};
+use moondust_instance::{AudioSource, Tap, TapWriter};
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
@@ -270,7 +270,7 @@ impl SongAudio {
     }
 }
 
-impl Source for SongAudio {
+impl AudioSource for SongAudio {
     fn render(&mut self, left: &mut [f32], right: &mut [f32]) {
         let command_count = self.commands.occupied_len();
         for _ in 0..command_count {

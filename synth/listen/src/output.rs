@@ -5,17 +5,57 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-
-use tempfile::TempPath;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::Error;
+
+/// The temporary files of all outputs that are being written.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a process that is about to end without unwinding, as on Ctrl-C: removes what has been written of unfinished
+/// outputs. Any thread that then starts or finishes one waits for ever.
+pub fn discard_unfinished_files() {
+    let drafts = drafts();
+    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+    std::mem::forget(drafts);
+}
+
+/// A temporary file that is listed in [`DRAFTS`] for as long as it exists.
+struct Draft(PathBuf);
+
+impl Draft {
+    fn create_in(folder: &Path) -> io::Result<(File, Self)> {
+        let mut drafts = drafts();
+        let (file, path) =
+            tempfile::Builder::new().prefix(".moondust-").make_in(folder, |it| File::create_new(it))?.keep()?;
+        drafts.push(path.clone());
+        Ok((file, Self(path)))
+    }
+
+    fn rename_to(&self, path: &Path) -> io::Result<()> {
+        let _drafts = drafts();
+        fs::rename(&self.0, path)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        _ = fs::remove_file(&self.0);
+        drafts.retain(|draft| *draft != self.0);
+    }
+}
 
 /// A file that takes its name on `finish`. Dropped before that, it leaves the old file as it was.
 pub(crate) struct OutputFile {
     file: File,
     path: PathBuf,
     /// Absent for a device or a pipe, which must be written to and not replaced.
-    draft: Option<TempPath>,
+    draft: Option<Draft>,
 }
 
 impl OutputFile {
@@ -31,8 +71,7 @@ impl OutputFile {
             Err(_) => path.into(),
         };
         let folder = path.parent().unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().prefix(".moondust-").make_in(folder, |draft| File::create_new(draft))?;
-        let (file, draft) = draft.into_parts();
+        let (file, draft) = Draft::create_in(folder)?;
         Ok(Self { file, path, draft: Some(draft) })
     }
 
@@ -48,10 +87,7 @@ impl OutputFile {
     pub fn finish(self) -> Result<(), Error> {
         let Self { file, path, draft } = self;
         drop(file);
-        match draft.map(|draft| draft.persist(&path)) {
-            Some(Err(failure)) => Err(Error::Write { path, reason: failure.error }),
-            _ => Ok(()),
-        }
+        draft.map_or(Ok(()), |draft| draft.rename_to(&path)).map_err(|reason| Error::Write { path, reason })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What scripts, assistants and projects rely on may grow but never break, and its reference pages stay true.
 
 mod breaks;
+mod old_paths;
 mod pages;
 mod surface;
 

@@ -7,9 +7,9 @@ use moondust_test_rig::{Client, Home, PATIENCE, assert_says, json, wait_for};
 
 use super::CAPS;
 
-struct App(Child);
+struct RunningApp(Child);
 
-impl Drop for App {
+impl Drop for RunningApp {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -29,9 +29,9 @@ fn greeted(socket: &Path, bytes: usize) -> Option<UnixStream> {
 }
 
 /// A running app, and its socket.
-fn start_app(home: &Home) -> (App, PathBuf) {
+fn start_app(home: &Home) -> (RunningApp, PathBuf) {
     let mut command = home.command_after(CAPS, "");
-    let app = App(command.args(["play", "--no-window"]).stdout(Stdio::null()).spawn().unwrap());
+    let app = RunningApp(command.args(["play", "--no-window"]).stdout(Stdio::null()).spawn().unwrap());
     let socket = wait_for("the app's socket", || {
         let mut paths = std::fs::read_dir(home.file("Sockets")).ok()?.flatten().map(|entry| entry.path());
         paths.find(|path| path.extension().is_some_and(|ending| ending == "sock") && greeted(path, 0).is_some())

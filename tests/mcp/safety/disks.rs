@@ -12,7 +12,7 @@ use crate::cutoff;
 
 fn home_with_a_preset_and_a_song() -> Home {
     let home = Home::new();
-    home.write_preset("A", &[("filterCutoff", 100.0)]);
+    home.write_preset("A", &[("filterCutoff", 100.0), ("masterVolume", 0.3)]);
     fs::create_dir(home.file("Songs")).unwrap();
     fs::write(home.file("Songs/A.toml"), song_text(100)).unwrap();
     home

@@ -16,13 +16,13 @@ use super::song_text;
 const KEPT_VERSIONS: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Kind {
+enum FileType {
     Preset,
     Song,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
+enum FileChange {
     Edit,
     Undo,
     Rename,
@@ -41,12 +41,12 @@ struct Kept {
     original: Option<u32>,
 }
 
-impl Kind {
+impl FileType {
     fn number_in(self, bytes: &[u8]) -> u32 {
         let text = std::str::from_utf8(bytes).unwrap();
         match self {
-            Kind::Preset => Preset::parse(bytes, "the preset").unwrap().patch[Param::FilterCutoff] as u32,
-            Kind::Song => {
+            FileType::Preset => Preset::parse(bytes, "the preset").unwrap().patch[Param::FilterCutoff] as u32,
+            FileType::Song => {
                 assert!(text.ends_with("# end\n"), "{text}");
                 Song::parse(text).unwrap().tempo().changes()[0].bpm as u32
             }
@@ -57,7 +57,7 @@ impl Kind {
     fn observe(self, home: &Home, last_seen: &Kept) -> Kept {
         let folders = Folders::under(home.path());
         let (folder, extension) =
-            if self == Kind::Preset { (home.presets(), "sdpreset") } else { (folders.songs(), "toml") };
+            if self == FileType::Preset { (home.presets(), "sdpreset") } else { (folders.songs(), "toml") };
         let shelf = Shelf::new(&folders, folder, FileKind { noun: "file", extension, max_bytes: 1 << 20 });
         let locked = shelf.lock().unwrap();
         match (&shelf.files().unwrap()[..], &locked.deleted().unwrap()[..]) {
@@ -77,49 +77,49 @@ impl Kind {
         }
     }
 
-    fn call(self, step: Step, old: &Kept, new: &Kept) -> (&'static str, Value) {
+    fn call(self, step: FileChange, old: &Kept, new: &Kept) -> (&'static str, Value) {
         let name = &old.name;
         match (self, step) {
-            (Kind::Preset, Step::Edit) => {
+            (FileType::Preset, FileChange::Edit) => {
                 ("adjust_preset", json!({"preset": name, "changes": {"filterCutoff": new.number}}))
             }
-            (Kind::Preset, Step::Undo | Step::Undelete) => ("undo_preset", json!({"preset": name})),
-            (Kind::Preset, Step::Rename) => ("rename_preset", json!({"preset": name, "new_name": new.name})),
-            (Kind::Preset, Step::Delete) => ("delete_preset", json!({"preset": name})),
-            (Kind::Song, Step::Edit) => {
+            (FileType::Preset, FileChange::Undo | FileChange::Undelete) => ("undo_preset", json!({"preset": name})),
+            (FileType::Preset, FileChange::Rename) => ("rename_preset", json!({"preset": name, "new_name": new.name})),
+            (FileType::Preset, FileChange::Delete) => ("delete_preset", json!({"preset": name})),
+            (FileType::Song, FileChange::Edit) => {
                 let [old, new] = [old, new].map(|kept| format!("tempo = {}", kept.number));
                 ("edit_song", json!({"song": name, "old": old, "new": new}))
             }
-            (Kind::Song, Step::Undo | Step::Undelete) => ("undo_song", json!({"song": name})),
-            (Kind::Song, Step::Delete) => ("delete_song", json!({"song": name})),
-            (Kind::Song, Step::Rename) => unreachable!("songs have no such tool"),
+            (FileType::Song, FileChange::Undo | FileChange::Undelete) => ("undo_song", json!({"song": name})),
+            (FileType::Song, FileChange::Delete) => ("delete_song", json!({"song": name})),
+            (FileType::Song, FileChange::Rename) => unreachable!("songs have no such tool"),
         }
     }
 }
 
 impl Kept {
-    fn choose(&self, kind: Kind, dice: u32) -> Step {
+    fn choose(&self, kind: FileType, dice: u32) -> FileChange {
         match dice % 8 {
-            _ if self.is_deleted => Step::Undelete,
-            0 | 1 if !self.versions.is_empty() => Step::Undo,
-            2 | 3 if kind == Kind::Preset => Step::Rename,
-            4 => Step::Delete,
-            _ => Step::Edit,
+            _ if self.is_deleted => FileChange::Undelete,
+            0 | 1 if !self.versions.is_empty() => FileChange::Undo,
+            2 | 3 if kind == FileType::Preset => FileChange::Rename,
+            4 => FileChange::Delete,
+            _ => FileChange::Edit,
         }
     }
 
-    fn after(&self, step: Step) -> Kept {
+    fn after(&self, step: FileChange) -> Kept {
         let mut new = self.clone();
         match step {
-            Step::Edit => {
+            FileChange::Edit => {
                 new.versions.push(self.number);
                 new.versions.drain(..new.versions.len().saturating_sub(KEPT_VERSIONS));
                 new.original = self.original.or(Some(self.number));
                 new.number = 100 + (self.number + 1) % 800;
             }
-            Step::Undo => new.number = new.versions.pop().unwrap(),
-            Step::Rename => new.name = if self.name == "A" { "B" } else { "A" }.into(),
-            Step::Delete | Step::Undelete => new.is_deleted = step == Step::Delete,
+            FileChange::Undo => new.number = new.versions.pop().unwrap(),
+            FileChange::Rename => new.name = if self.name == "A" { "B" } else { "A" }.into(),
+            FileChange::Delete | FileChange::Undelete => new.is_deleted = step == FileChange::Delete,
         }
         new
     }
@@ -132,12 +132,12 @@ fn a_kill_at_any_moment_leaves_the_old_or_the_new_with_its_history() {
     home.write_preset("A", &[("filterCutoff", 100.0)]);
     Client::start(&home).ok("write_song", json!({"song": "A", "text": song_text(100)}));
     let fresh = Kept { name: "A".into(), is_deleted: false, number: 100, versions: Vec::new(), original: None };
-    let mut subjects = [Kind::Preset, Kind::Song].map(|kind| (kind, fresh.clone()));
+    let mut subjects = [FileType::Preset, FileType::Song].map(|kind| (kind, fresh.clone()));
 
     let mut seeded = TestRunner::deterministic();
     // Each wait grows after a kill that came too soon and shrinks after one too late, so that on any machine the
     // kills gather around the moment of the change.
-    let mut waits_us: HashMap<(Kind, Step), f64> = HashMap::new();
+    let mut waits_us: HashMap<(FileType, FileChange), f64> = HashMap::new();
     let mut landed = 0;
     for kill in 0..kills {
         let (kind, old) = &mut subjects[kill % 2];

@@ -13,14 +13,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// One call and its reply.
 #[derive(Serialize)]
-pub struct Turn {
+pub struct CallAndReply {
     pub tool: &'static str,
     pub arguments: Value,
     pub reply: String,
 }
 
 /// Starts the server, and makes the calls in order.
-pub fn converse(server: Command, calls: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Vec<Turn>> {
+pub fn converse(server: Command, calls: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Vec<CallAndReply>> {
     let conversation = async {
         let mut server = tokio::process::Command::from(server)
             .stdin(Stdio::piped())
@@ -39,7 +39,7 @@ pub fn converse(server: Command, calls: impl IntoIterator<Item = (&'static str, 
             let reply: String =
                 result.content.iter().filter_map(|block| Some(block.as_text()?.text.as_str())).collect();
             ensure!(result.is_error != Some(true), "{tool} was refused: {reply}");
-            turns.push(Turn { tool, arguments, reply });
+            turns.push(CallAndReply { tool, arguments, reply });
         }
         client.cancel().await?;
         server.wait().await?;

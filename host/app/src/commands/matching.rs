@@ -3,24 +3,25 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use moondust_listen::matching::{Recording, Request, match_recording};
-use moondust_listen::{Budget, write_file};
-use moondust_presets::{Catalog, Folders, Library, Preset};
+use moondust_actions::{MatchSearch, OutputKind, OutputPlan, Permission};
+use moondust_listen::Budget;
+use moondust_listen::matching::{Recording, Request};
+use moondust_presets::Preset;
 use moondust_score::parse_note;
 
-use super::source::load_preset;
+use super::source::{ConfirmArgs, load_preset, workspace};
 use super::terminal::{print_line, progress_bar};
 
 const MOST_SEARCH_S: f64 = 3600.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A recording of one note: WAV, AIFF, FLAC, MP3 or Ogg
+    /// A recording of one note: WAV, AIFF, FLAC, MP3, Ogg, M4A or CAF
     audio: PathBuf,
-    /// The preset file to write
+    /// The preset file to write; one that exists keeps its earlier version in the history
     #[arg(long, short, value_name = "F.sdpreset")]
     out: PathBuf,
     /// The key that should play the recorded pitch, as 45 or A2 [default: the pitch heard]
@@ -44,6 +45,8 @@ pub struct Args {
     /// Also write a picture of the recording and the match
     #[arg(long, value_name = "F.png")]
     picture: Option<PathBuf>,
+    #[command(flatten)]
+    confirm: ConfirmArgs,
 }
 
 fn key(text: &str) -> anyhow::Result<u8> {
@@ -56,16 +59,10 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         args.seconds > 0.0 && args.seconds <= MOST_SEARCH_S,
         "--seconds must be above 0 and at most {MOST_SEARCH_S}"
     );
-    // Found out now, and not after the search.
-    for out in args.picture.iter().chain([&args.out]) {
-        let folder = std::path::absolute(out)?.with_file_name("");
-        ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", out.display(), folder.display());
-        ensure!(
-            out.canonicalize().ok().is_none_or(|out| args.audio.canonicalize().ok() != Some(out)),
-            "{} is the recording itself",
-            out.display()
-        );
-    }
+    let mut plan = OutputPlan::reading([&args.audio]);
+    let preset_file = plan.claim(&args.out, OutputKind::Preset, Permission::Given)?;
+    let picture_file =
+        args.picture.as_ref().map(|path| plan.claim(path, OutputKind::Png, Permission::Given)).transpose()?;
     let recording = Recording::read(&args.audio, args.start, args.end, &Budget::default())?;
     let mut preset = args.from.as_deref().map(load_preset).transpose()?.map_or_else(Preset::default, |(_, it)| it);
     let mut request = Request::default();
@@ -75,25 +72,26 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let budget = Budget::until(interrupted.clone());
     ctrlc::set_handler(move || interrupted.store(true, Ordering::Relaxed))?;
-    if args.from.is_none() {
-        let time = budget.clone().within(Duration::from_secs_f64(args.seconds / 10.0));
-        request.starts = Catalog::starting_points(&Library::open(&Folders::from_environment()?), &recording, &time);
+    let (workspace, mut search) = (workspace()?, MatchSearch::new(recording, request, args.seconds));
+    search.refines_base = args.from.is_some();
+    if !search.refines_base {
+        // Without the musician's own presets to start from, the result would quietly be another.
+        workspace.library().check()?;
     }
     let progress = Mutex::new(progress_bar("Matching"));
-    let matched = match_recording(&recording, &request, &|_| {
-        let spent = started.elapsed().as_secs_f64() / args.seconds;
+    let matched = search.run(&workspace.library(), started, &budget, |spent, _| {
         if let Ok(progress) = progress.try_lock() {
             progress.show(spent);
         }
-        if budget.is_cancelled() { 1.0 } else { spent as f32 }
     });
     drop(progress);
 
-    preset.patch = matched.best.patch.clone();
+    let (recording, base) = (search.recording, search.request.base);
+    base.differences(&matched.best.patch).for_each(|param| preset.set(param, matched.best.patch[param]));
     preset.description = format!("matched {}", args.audio.file_name().unwrap_or_default().to_string_lossy());
-    preset.write(&args.out)?;
-    if let Some(path) = &args.picture {
-        write_file(path, &matched.picture(&recording)?)?;
+    workspace.write_preset(&args.confirm.requester("moondust match"), &preset_file, &preset, &preset.description)?;
+    if let Some(file) = picture_file {
+        file.write(&matched.picture(&recording)?)?;
     }
     let lines = matched.describe(&recording);
     if json {

@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use moondust_listen::{Audio, Audition, Budget, Heard, is_audio_name, listen, listen_to_file, picture, write_file};
+use moondust_actions::text::printable_line;
+use moondust_actions::{Measured, OutputKind, OutputPlan, Permission, PresetEdit};
+use moondust_listen::{Audition, Budget, is_audio_name};
+use moondust_songs::SongFile;
 use serde_json::{Value, json};
 
 use super::song;
-use super::source::{NotesArgs, SetArgs, load_preset};
+use super::source::{NotesArgs, SetArgs, apply, load_preset};
 use super::terminal::{print_line, progress_bar};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A preset (a name, a path or Init), a WAV, AIFF, FLAC, MP3 or Ogg file, or a song's .toml file
+    /// A preset (a name, a path or Init), a WAV, AIFF, FLAC, MP3, Ogg, M4A or CAF file, or a song's .toml file
     #[arg(value_name = "PRESET|AUDIO")]
     sound: String,
     /// A second preset or recording; says how the first differs from it
@@ -30,45 +33,41 @@ pub struct Args {
     set: SetArgs,
 }
 
-struct Sound {
-    name: String,
-    heard: Heard,
-    /// For a preset: what was played, and how it came out.
-    rendered: Option<(Audition, Audio)>,
-}
-
 pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
-    let is_recording = is_recording(&args.sound);
+    let edit = args.set.edit()?;
     ensure!(
-        !is_recording || args.set.is_empty() && args.wav.is_none(),
+        !is_recording(&args.sound) || edit.is_empty() && args.wav.is_none(),
         "--set and --wav are for presets, not recordings"
     );
-    let sound = hear(&args.sound, Some(&args.set), &args.notes, None)?;
-    // Two presets only compare on the same notes.
-    let audition = sound.rendered.as_ref().map(|(audition, _)| audition);
-    let other = args.compare_to.as_deref().map(|other| hear(other, None, &args.notes, audition)).transpose()?;
+    let inputs = args.compare_to.iter().chain([&args.sound]).map(Path::new).chain(args.notes.midi_file());
+    let mut plan = OutputPlan::reading(inputs);
+    let mut claim =
+        |path: &Option<PathBuf>, kind| path.as_ref().map(|path| plan.claim(path, kind, Permission::Given)).transpose();
+    let (picture_file, wav_file) = (claim(&args.picture, OutputKind::Png)?, claim(&args.wav, OutputKind::Wav)?);
 
-    let all: Vec<&Sound> = other.iter().chain([&sound]).collect();
-    if let Some(path) = &args.picture {
-        write_file(path, &picture(&all.iter().map(|sound| (sound.name.as_str(), &sound.heard)).collect::<Vec<_>>())?)?;
+    let sound = hear(&args.sound, &edit, &args.notes, None)?;
+    let hear_other = |other| hear(other, &PresetEdit::default(), &args.notes, sound.audition());
+    let other = args.compare_to.as_deref().map(hear_other).transpose()?;
+    if let Some(file) = picture_file {
+        file.write(&sound.picture(other.as_ref())?)?;
     }
-    if let (Some(path), Some((_, audio))) = (&args.wav, &sound.rendered) {
-        audio.write_wav(path)?;
+    if let (Some(file), Some((_, audio))) = (wav_file, &sound.rendered) {
+        file.write_audio(audio)?;
     }
 
     let differences = other.as_ref().map(|other| sound.heard.differences_from(&other.heard));
     if json {
-        let mut report = sound.to_json();
+        let mut report = as_json(&sound);
         if let Some(other) = &other {
-            report["compared_to"] = other.to_json();
+            report["compared_to"] = as_json(other);
             report["differences"] = json!(differences);
         }
         print_line!("{report}");
         return Ok(());
     }
-    print_line!("{}", sound.to_text());
+    print_line!("{}", as_text(&sound));
     if let Some(other) = &other {
-        print_line!("\n{}\n\n{}", other.to_text(), sound.heard.comparison(&sound.name, &other.heard, &other.name));
+        print_line!("\n{}\n\n{}", as_text(other), sound.comparison(other));
     }
     [args.picture, args.wav].into_iter().flatten().for_each(|path| print_line!("Wrote {}.", path.display()));
     Ok(())
@@ -81,47 +80,35 @@ fn is_recording(argument: &str) -> bool {
     is_audio_name(path) || path.is_file() && !is_preset_file
 }
 
-fn hear(
-    argument: &str,
-    set: Option<&SetArgs>,
-    notes: &NotesArgs,
-    audition: Option<&Audition>,
-) -> anyhow::Result<Sound> {
-    if song::is_song_path(Path::new(argument)) {
-        let file = song::open(Path::new(argument))?;
-        let heard = song::rendered(&file.load()?, &Default::default())?.mix;
-        return Ok(Sound { name: file.name().into(), heard, rendered: None });
+fn hear(argument: &str, edit: &PresetEdit, notes: &NotesArgs, audition: Option<&Audition>) -> anyhow::Result<Measured> {
+    let path = Path::new(argument);
+    if SongFile::is_song_path(path) {
+        let file = song::open(path)?;
+        let (loaded, progress) = (song::load_with_warnings(&file)?, progress_bar("Rendering"));
+        let report = loaded.render(&Default::default(), &Budget::default(), &mut |done| progress.show(done))?;
+        return Ok(Measured::of_song(file.name(), report));
     }
     if is_recording(argument) {
-        let (path, progress) = (Path::new(argument), progress_bar("Measuring"));
-        let heard = listen_to_file(path, &Budget::default(), |share| progress.show(share))?;
-        return Ok(Sound {
-            name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            heard,
-            rendered: None,
-        });
+        let progress = progress_bar("Measuring");
+        return Measured::of_recording(path, &Budget::default(), |share| progress.show(share));
     }
-    let (entry, preset) = load_preset(argument)?;
-    let patch = set.map_or(Ok(preset.patch.clone()), |set| set.apply(&preset.patch))?;
-    let audition = audition.cloned().map_or_else(|| notes.audition(&patch, &entry.name), Ok)?;
-    let (heard, audio) = listen(&patch, &audition)?;
-    Ok(Sound { name: entry.name, heard, rendered: Some((audition, audio)) })
+    let (entry, mut preset) = load_preset(argument)?;
+    apply(edit, &mut preset)?;
+    let audition = audition.cloned().map_or_else(|| notes.audition(&preset.patch, &entry.name), Ok)?;
+    Measured::of_patch(entry.name, &preset.patch, audition)
 }
 
-impl Sound {
-    fn to_text(&self) -> String {
-        let what = self.rendered.as_ref().map_or_else(|| self.heard.format(), |(audition, _)| audition.to_string());
-        format!("{} ({what})\n{}", self.name, self.heard)
-    }
+fn as_text(sound: &Measured) -> String {
+    format!("{} ({})\n{}", printable_line(&sound.name), sound.material(), sound.heard)
+}
 
-    fn to_json(&self) -> Value {
-        let measures = self.heard.measures();
-        json!({
-            "name": self.name,
-            "audition": self.rendered.as_ref().map(|(audition, _)| audition.to_string()),
-            "sentences": self.heard.sentences(),
-            "warnings": self.heard.warnings(),
-            "measures": (!measures.is_silent()).then_some(measures),
-        })
-    }
+fn as_json(sound: &Measured) -> Value {
+    let measures = sound.heard.measures();
+    json!({
+        "name": sound.name,
+        "audition": sound.audition().map(Audition::to_string),
+        "sentences": sound.heard.sentences(),
+        "warnings": sound.heard.warnings(),
+        "measures": (!measures.is_silent()).then_some(measures),
+    })
 }

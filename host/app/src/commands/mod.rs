@@ -1,9 +1,10 @@
-//! One module for each command. They parse arguments, call the crates and print.
+//! One module for each command. They parse arguments, call `moondust_actions` and print.
 
 pub mod completions;
 pub mod demo;
 pub mod doctor;
 mod exchange;
+pub mod interrupt;
 pub mod matching;
 pub mod mcp;
 pub mod measure;

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use moondust_listen::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer, WavWriter};
+use moondust_actions::{OutputKind, OutputPlan, Permission, RenderedWav, render_wav};
+use moondust_listen::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer};
 
-use super::source::{NotesArgs, SetArgs, load_preset};
+use super::source::{NotesArgs, SetArgs, apply, load_preset};
 use super::terminal::{print_error_line, print_line, progress_bar};
 
 /// Played when no notes are given.
 const DEFAULT_NOTES: &str = "C4:4";
-const BATCH_FRAMES: usize = 8192;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,35 +34,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
-    let (_, preset) = load_preset(&args.preset)?;
-    let patch = args.set.apply(&preset.patch)?;
+    let (entry, mut preset) = load_preset(&args.preset)?;
+    apply(&args.set.edit()?, &mut preset)?;
     let phrase = match args.notes.phrase()? {
         Some(phrase) => phrase,
         None => args.notes.pattern(DEFAULT_NOTES)?,
     };
     let length = args.seconds.map_or(RenderOptions::default().length, Length::Exactly);
     let options = RenderOptions { rate_hz: args.rate, block_frames: args.block, length };
-    let mut renderer = Renderer::new(&patch, &phrase, options)?;
-    WavWriter::check_length(renderer.max_frames(), args.rate)?;
-    let mut writer = WavWriter::create(&args.out, args.rate)?;
+    let renderer = Renderer::new(&preset.patch, &phrase, options)?;
+    let inputs = entry.path().into_iter().chain(args.notes.midi_file());
+    let file = OutputPlan::reading(inputs).claim(&args.out, OutputKind::Wav, Permission::Given)?;
 
-    let expected_s = args.seconds.unwrap_or(phrase.length_s());
-    let progress = progress_bar("Rendering");
-    let batch_frames = BATCH_FRAMES.next_multiple_of(args.block);
-    let (mut left, mut right) = (vec![0.0; batch_frames], vec![0.0; batch_frames]);
-    let (mut frames, mut peak) = (0, 0.0f32);
-    while let filled @ 1.. = renderer.fill(&mut left, &mut right) {
-        let (left, right) = (&left[..filled], &right[..filled]);
-        writer.write(left, right)?;
-        peak = peak.max(moondust_listen::peak(left)).max(moondust_listen::peak(right));
-        frames += filled;
-        progress.show(frames as f64 / f64::from(args.rate) / expected_s);
-    }
-    writer.finish()?;
-    drop(progress);
+    let (expected_s, progress) = (args.seconds.unwrap_or(phrase.length_s()), progress_bar("Rendering"));
+    let RenderedWav { frames, peak_dbfs, has_rung_out, .. } =
+        render_wav(renderer, args.rate, &file, move |done_s| progress.show(done_s / expected_s))?;
 
     let seconds = frames as f64 / f64::from(args.rate);
-    let peak_dbfs = (peak > 0.0).then(|| 20.0 * f64::from(peak).log10());
     if json {
         let file = args.out.to_string_lossy();
         let report = serde_json::json!({
@@ -77,7 +65,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         Some(db) => format!("peak {db:.1} dBFS"),
     };
     print_line!("Wrote {}: {seconds:.2} s at {} Hz, {level}.", args.out.display(), args.rate);
-    if args.seconds.is_none() && !renderer.has_rung_out() {
+    if args.seconds.is_none() && !has_rung_out {
         print_error_line!("moondust: the sound was still ringing at the end; --seconds gives a longer file");
     }
     Ok(())

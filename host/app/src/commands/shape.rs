@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use moondust_listen::{Budget, Wish, Word, before_and_after, shape, write_file};
-use moondust_presets::{Folders, Library, Note, Preset};
+use moondust_actions::{OutputKind, OutputPlan, Permission};
+use moondust_listen::{Budget, Wish, Word, before_and_after, shape};
 use serde_json::json;
 
-use super::source::{NotesArgs, load_preset};
+use super::interrupt::uninterrupted;
+use super::source::{ConfirmArgs, NotesArgs, load_preset, workspace};
 use super::terminal::print_line;
 
 #[derive(clap::Args)]
@@ -32,6 +33,8 @@ pub struct Args {
     picture: Option<PathBuf>,
     #[command(flatten)]
     notes: NotesArgs,
+    #[command(flatten)]
+    confirm: ConfirmArgs,
 }
 
 pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
@@ -44,17 +47,23 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         bail!("--out must end in .sdpreset, and {} does not", path.display());
     }
     let (entry, mut preset) = load_preset(&args.preset)?;
+    // The preset is not among the inputs: writing it back is an edit, and its history keeps what it was.
+    let mut plan = OutputPlan::reading(args.notes.midi_file());
+    let preset_file = out.as_ref().map(|path| plan.claim(path, OutputKind::Preset, Permission::Given)).transpose()?;
+    let picture_file =
+        args.picture.as_ref().map(|path| plan.claim(path, OutputKind::Png, Permission::Given)).transpose()?;
     let before = preset.patch.clone();
     let audition = args.notes.audition(&before, &entry.name)?;
     let shaped = shape(&before, &wishes, &audition, &Budget::default())?;
     let after = &shaped.patch;
     before.differences(after).for_each(|param| preset.set(param, after[param]));
 
-    if let Some(path) = &args.picture {
-        write_file(path, &before_and_after(&before, after, &audition)?)?;
+    if let Some(file) = preset_file {
+        let requester = args.confirm.requester("moondust shape");
+        uninterrupted(|| workspace()?.write_preset(&requester, &file, &preset, &request))?;
     }
-    if let Some(path) = &out {
-        save(preset, path, &request)?;
+    if let Some(file) = picture_file {
+        file.write(&before_and_after(&before, after, &audition)?)?;
     }
     if json {
         let words =
@@ -73,23 +82,5 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     print_line!("{shaped}");
     before.differences(after).for_each(|id| print_line!("  {}: {} -> {}", id.id(), before.show(id), after.show(id)));
     [out, args.picture].into_iter().flatten().for_each(|path| print_line!("Wrote {}.", path.display()));
-    Ok(())
-}
-
-/// A preset that is there already is replaced through its folder's library, so that it can be had back.
-fn save(preset: Preset, path: &Path, request: &str) -> anyhow::Result<()> {
-    if !path.is_file() {
-        return Ok(preset.write(path)?);
-    }
-    let path = std::path::absolute(path)?;
-    let library = Library::at(&Folders::from_environment()?, path.parent().unwrap_or(&path));
-    library.edit(
-        &path.file_name().unwrap_or_default().to_string_lossy(),
-        &Note::new(request, "moondust shape"),
-        |stored| {
-            *stored = preset;
-            anyhow::Ok(())
-        },
-    )?;
     Ok(())
 }

@@ -1,14 +1,20 @@
 //! Arguments that several commands share: the preset, changes to it, and the notes to play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use moondust_engine::{Edited, Patch};
-use moondust_listen::Audition;
+use moondust_actions::{Permission, PresetEdit, Requester, Workspace};
+use moondust_engine::Patch;
+use moondust_listen::{Audition, Budget};
 use moondust_presets::{Entry, Folders, Library, Preset, read_limited};
 use moondust_score::{DEFAULT_TEMPO_BPM, MAX_MIDI_BYTES, PATTERN_HELP, Phrase, PhraseError, TEMPO_RANGE_BPM};
 
 use super::terminal::print_error_line;
+
+pub fn workspace() -> anyhow::Result<Workspace> {
+    let folders = Folders::from_environment()?;
+    Ok(Workspace::new(folders, std::sync::Arc::new(moondust_instance::SilentOutput)))
+}
 
 /// Reads a PRESET argument (a name, a path or `Init`), and warns of what in it cannot be played.
 pub fn load_preset(argument: &str) -> anyhow::Result<(Entry, Preset)> {
@@ -20,6 +26,21 @@ pub fn load_preset(argument: &str) -> anyhow::Result<(Entry, Preset)> {
 }
 
 #[derive(clap::Args)]
+pub struct ConfirmArgs {
+    /// Allow a jump in level on a running synth that follows the file
+    #[arg(long)]
+    confirm: bool,
+}
+
+impl ConfirmArgs {
+    /// `name` is for the history.
+    pub fn requester(&self, name: &str) -> Requester {
+        let how = "Turn down, then repeat the command with --confirm.";
+        Requester::new(name, Budget::default(), Permission::given_if(self.confirm, how))
+    }
+}
+
+#[derive(clap::Args)]
 pub struct SetArgs {
     /// Change a parameter first, as in filterCutoff=1.2kHz; may be repeated
     #[arg(long, value_name = "ID=VALUE")]
@@ -27,34 +48,28 @@ pub struct SetArgs {
 }
 
 impl SetArgs {
-    pub fn is_empty(&self) -> bool {
-        self.set.is_empty()
-    }
-
-    pub fn apply(&self, patch: &Patch) -> anyhow::Result<Patch> {
-        Ok(self.edited(patch)?.patch)
-    }
-
-    pub fn edited(&self, patch: &Patch) -> anyhow::Result<Edited> {
-        let edited =
-            patch.edited(self.set.iter().map(|change| split_change(change)).collect::<Result<Vec<_>, _>>()?)?;
-        for &param in &edited.clamped {
-            print_error_line!(
-                "moondust: {} is out of range, and was clamped to {}",
-                param.id(),
-                edited.patch.show(param)
-            );
-        }
-        Ok(edited)
+    pub fn edit(&self) -> anyhow::Result<PresetEdit> {
+        let mut edit = PresetEdit::default();
+        edit.values = self.set.iter().map(|change| split_change(change)).collect::<Result<_, _>>()?;
+        Ok(edit)
     }
 }
 
+/// Applies an edit, and warns of values that were out of range.
+pub fn apply(edit: &PresetEdit, preset: &mut Preset) -> anyhow::Result<()> {
+    for param in edit.apply_to(preset)?.clamped {
+        print_error_line!("moondust: {} is out of range, and was clamped to {}", param.id(), preset.patch.show(param));
+    }
+    Ok(())
+}
+
 /// `id=value`, where `id+=3` and `id-=3` are relative.
-fn split_change(change: &str) -> anyhow::Result<(&str, &str)> {
+fn split_change(change: &str) -> anyhow::Result<(String, String)> {
     let (id, value) = change
         .split_once('=')
         .with_context(|| format!("--set takes ID=VALUE, as in filterCutoff=800, but got {change:?}"))?;
-    Ok(id.strip_suffix(['+', '-']).map_or((id, value), |id| (id, &change[id.len()..])))
+    let (id, value) = id.strip_suffix(['+', '-']).map_or((id, value), |id| (id, &change[id.len()..]));
+    Ok((id.into(), value.into()))
 }
 
 #[derive(clap::Args)]
@@ -71,6 +86,10 @@ pub struct NotesArgs {
 }
 
 impl NotesArgs {
+    pub fn midi_file(&self) -> Option<&Path> {
+        self.midi.as_deref()
+    }
+
     /// `None` if no notes were given.
     pub fn phrase(&self) -> anyhow::Result<Option<Phrase>> {
         let Some(path) = &self.midi else { return self.notes.as_deref().map(|notes| self.pattern(notes)).transpose() };

@@ -28,17 +28,17 @@ const SHOW_BAR_AFTER: Duration = Duration::from_millis(200);
 const STEPS: f64 = 1000.0;
 
 /// A bar on stderr, if that is a terminal. It clears itself when dropped.
-pub struct Progress {
+pub struct DelayedProgressBar {
     label: &'static str,
     started: Instant,
     bar: OnceCell<ProgressBar>,
 }
 
-pub fn progress_bar(label: &'static str) -> Progress {
-    Progress { label, started: Instant::now(), bar: OnceCell::new() }
+pub fn progress_bar(label: &'static str) -> DelayedProgressBar {
+    DelayedProgressBar { label, started: Instant::now(), bar: OnceCell::new() }
 }
 
-impl Progress {
+impl DelayedProgressBar {
     /// `share` runs from 0 to 1.
     pub fn show(&self, share: f64) {
         if self.started.elapsed() < SHOW_BAR_AFTER {
@@ -53,7 +53,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for DelayedProgressBar {
     fn drop(&mut self) {
         if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();

@@ -9,7 +9,7 @@ use super::did_you_mean;
 
 /// What an argument looks like.
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum ArgumentType {
     Text,
     Switch,
     /// A number between two bounds, both allowed.
@@ -26,7 +26,7 @@ pub enum Shape {
 
 pub struct Argument {
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: ArgumentType,
     pub description: String,
     pub required: bool,
 }
@@ -72,43 +72,43 @@ fn unknown(name: &str, arguments: &[Argument]) -> String {
     format!("There is no argument `{name}`.{} This tool takes: {taken}.", did_you_mean(name, &names))
 }
 
-impl Shape {
+impl ArgumentType {
     fn schema(self) -> Value {
         match self {
-            Shape::Text => json!({"type": "string"}),
-            Shape::Switch => json!({"type": "boolean"}),
-            Shape::Number(min, max) => json!({"type": "number", "minimum": min, "maximum": max}),
-            Shape::Integer(min, max) => json!({"type": "integer", "minimum": min, "maximum": max}),
-            Shape::Choice(words) => json!({"type": "string", "enum": words}),
-            Shape::Texts => json!({"type": "array", "items": {"type": "string"}}),
-            Shape::TextMap => json!({"type": "object", "additionalProperties": {"type": "string"}}),
+            ArgumentType::Text => json!({"type": "string"}),
+            ArgumentType::Switch => json!({"type": "boolean"}),
+            ArgumentType::Number(min, max) => json!({"type": "number", "minimum": min, "maximum": max}),
+            ArgumentType::Integer(min, max) => json!({"type": "integer", "minimum": min, "maximum": max}),
+            ArgumentType::Choice(words) => json!({"type": "string", "enum": words}),
+            ArgumentType::Texts => json!({"type": "array", "items": {"type": "string"}}),
+            ArgumentType::TextMap => json!({"type": "object", "additionalProperties": {"type": "string"}}),
         }
     }
 
     fn read(self, value: Value) -> Result<Value> {
         match self {
-            Shape::Text => text(value).map(Value::from),
-            Shape::Switch => match text(value)?.trim().to_lowercase().as_str() {
+            ArgumentType::Text => text(value).map(Value::from),
+            ArgumentType::Switch => match text(value)?.trim().to_lowercase().as_str() {
                 "true" | "1" | "yes" | "on" => Ok(true.into()),
                 "false" | "0" | "no" | "off" => Ok(false.into()),
                 other => bail!("expected true or false, not {other:?}"),
             },
-            Shape::Number(min, max) => number(value, min, max).map(Value::from),
-            Shape::Integer(min, max) => {
+            ArgumentType::Number(min, max) => number(value, min, max).map(Value::from),
+            ArgumentType::Integer(min, max) => {
                 let number = number(value, min as f64, max as f64)?;
                 ensure!(number.fract() == 0.0, "expected a whole number, not {number}");
                 Ok((number as i64).into())
             }
-            Shape::Choice(words) => {
+            ArgumentType::Choice(words) => {
                 let given = text(value)?;
                 let found = words.iter().find(|word| word.eq_ignore_ascii_case(given.trim()));
                 found.map(|&word| word.into()).with_context(|| format!("{given:?} is not one of: {}", words.join(", ")))
             }
-            Shape::Texts => match unwrapped(value, '[')? {
+            ArgumentType::Texts => match unwrapped(value, '[')? {
                 Value::Array(items) => items.into_iter().map(text).collect(),
                 lone => Ok(json!([text(lone)?])),
             },
-            Shape::TextMap => match unwrapped(value, '{')? {
+            ArgumentType::TextMap => match unwrapped(value, '{')? {
                 Value::Object(entries) => entries.into_iter().map(text_entry).collect(),
                 other => bail!("expected an object such as {{\"name\": \"value\"}}, not {other}"),
             },
@@ -147,7 +147,7 @@ fn number(value: Value, min: f64, max: f64) -> Result<f64> {
 mod tests {
     use super::*;
 
-    fn read_one(shape: Shape, sent: Value) -> Result<Value> {
+    fn read_one(shape: ArgumentType, sent: Value) -> Result<Value> {
         let declared = [Argument { name: "amount", shape, description: "How much.".into(), required: true }];
         let Value::Object(sent) = sent else { panic!("arguments are an object") };
         read(&declared, sent).map(|checked| checked["amount"].clone())
@@ -156,12 +156,12 @@ mod tests {
     #[test]
     fn json_inside_a_string_reads_like_json() {
         for (shape, plain, expected) in [
-            (Shape::Switch, json!(false), json!(false)),
-            (Shape::Number(-1.0, 1.0), json!(-0.5), json!(-0.5)),
-            (Shape::Integer(0, 9), json!(3.0), json!(3)),
-            (Shape::Text, json!(808), json!("808")),
-            (Shape::Texts, json!(["a", 2]), json!(["a", "2"])),
-            (Shape::TextMap, json!({"a": 1.5, "b": true}), json!({"a": "1.5", "b": "true"})),
+            (ArgumentType::Switch, json!(false), json!(false)),
+            (ArgumentType::Number(-1.0, 1.0), json!(-0.5), json!(-0.5)),
+            (ArgumentType::Integer(0, 9), json!(3.0), json!(3)),
+            (ArgumentType::Text, json!(808), json!("808")),
+            (ArgumentType::Texts, json!(["a", 2]), json!(["a", "2"])),
+            (ArgumentType::TextMap, json!({"a": 1.5, "b": true}), json!({"a": "1.5", "b": "true"})),
         ] {
             assert_eq!(read_one(shape, json!({"amount": plain})).unwrap(), expected);
             assert_eq!(read_one(shape, json!({"amount": plain.to_string()})).unwrap(), expected);
@@ -171,13 +171,13 @@ mod tests {
     #[test]
     fn a_refusal_names_the_argument_and_the_cause() {
         for (shape, sent, expected) in [
-            (Shape::Number(0.0, 1.0), json!({"amount": "NaN"}), "`amount`: expected a number from 0 to 1"),
-            (Shape::Integer(0, 9), json!({"amount": 1.5}), "whole number"),
-            (Shape::Choice(&["play", "stop"]), json!({"amount": "go"}), "one of: play, stop"),
-            (Shape::TextMap, json!({"amount": "{\"a\": "}), "not valid JSON"),
-            (Shape::TextMap, json!({"amount": {"a": null}}), "a: expected a single value"),
-            (Shape::Text, json!({"amount": null}), "`amount` is missing. How much."),
-            (Shape::Text, json!({"amout": "1"}), "Did you mean amount?"),
+            (ArgumentType::Number(0.0, 1.0), json!({"amount": "NaN"}), "`amount`: expected a number from 0 to 1"),
+            (ArgumentType::Integer(0, 9), json!({"amount": 1.5}), "whole number"),
+            (ArgumentType::Choice(&["play", "stop"]), json!({"amount": "go"}), "one of: play, stop"),
+            (ArgumentType::TextMap, json!({"amount": "{\"a\": "}), "not valid JSON"),
+            (ArgumentType::TextMap, json!({"amount": {"a": null}}), "a: expected a single value"),
+            (ArgumentType::Text, json!({"amount": null}), "`amount` is missing. How much."),
+            (ArgumentType::Text, json!({"amout": "1"}), "Did you mean amount?"),
         ] {
             let reason = format!("{:#}", read_one(shape, sent).unwrap_err());
             assert!(reason.contains(expected), "{reason}");

@@ -1,16 +1,17 @@
 //! One call of a tool: its arguments, its client, and the way to report progress or notice a cancellation.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use moondust_actions::{Permission, Requester, Workspace};
 use moondust_listen::Budget;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use tokio::sync::watch;
 
 use super::Tool;
-use crate::session::Session;
+use crate::state::ServerState;
 
 /// The client's side of a call.
 pub struct Caller {
@@ -21,15 +22,20 @@ pub struct Caller {
 }
 
 pub struct Call<'a> {
-    pub session: &'a Session,
+    pub state: &'a ServerState,
     tool: &'a Tool,
     caller: &'a Caller,
     arguments: Map<String, Value>,
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(tool: &'a Tool, session: &'a Session, caller: &'a Caller, arguments: Map<String, Value>) -> Self {
-        Call { session, tool, caller, arguments }
+    pub(super) fn new(
+        tool: &'a Tool,
+        state: &'a ServerState,
+        caller: &'a Caller,
+        arguments: Map<String, Value>,
+    ) -> Self {
+        Call { state, tool, caller, arguments }
     }
 
     /// An optional argument, already checked against its shape: a `String`, `bool`, number, `Vec` or `BTreeMap`.
@@ -50,9 +56,14 @@ impl<'a> Call<'a> {
         self.get(name).unwrap_or(false)
     }
 
-    /// Who is asking, for histories.
-    pub fn client(&self) -> &str {
-        &self.caller.name
+    pub fn workspace(&self) -> &Workspace {
+        &self.state.workspace
+    }
+
+    /// The client, with what the call's `confirm` allows.
+    pub fn requester(&self) -> Requester {
+        let how = "Ask them to turn down, then repeat the call with confirm=true; or go for a lower masterVolume.";
+        Requester::new(&self.caller.name, self.budget(), Permission::given_if(self.is_on("confirm"), how))
     }
 
     /// Runs out when the client gives up or goes away.
@@ -62,8 +73,7 @@ impl<'a> Call<'a> {
 
     /// To be called just before changing anything: a cancelled call changes nothing.
     pub fn stop_if_cancelled(&self) -> Result<()> {
-        ensure!(!self.caller.cancelled.load(Ordering::Relaxed), "Cancelled. Nothing changed.");
-        Ok(())
+        self.requester().stop_if_cancelled()
     }
 
     /// Reports the share (0 to 1) that is done. Cheap, from any thread, at any rate.

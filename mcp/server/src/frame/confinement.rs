@@ -4,15 +4,16 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::session::Session;
+use crate::state::ServerState;
 
-impl Session {
-    /// Refuses a path that a confined session may not use, in the same words whether or not it exists.
-    pub(super) fn check_reach(&self, path: &Path) -> Result<()> {
+impl ServerState {
+    /// Refuses a path that a confined server may not use, in the same words whether or not it exists.
+    pub fn check_reach(&self, path: &Path) -> Result<()> {
         if !self.is_confined {
             return Ok(());
         }
-        let allowed = [self.library().folder().to_owned(), self.folders.songs(), self.folders.data().to_owned()];
+        let folders = &self.workspace.folders;
+        let allowed = [self.preset_folder()?, folders.songs(), folders.data().to_owned()];
         let real_allowed: Vec<_> = allowed.iter().filter_map(|folder| real_path(folder)).collect();
         // Its spelling is checked first, as even looking at a network path makes Windows log in to that computer.
         let is_inside = allowed.iter().chain(&real_allowed).any(|folder| path.starts_with(folder))

@@ -2,15 +2,17 @@
 
 mod argument;
 mod call;
+mod changes;
 mod confinement;
 mod paths;
 mod reply;
 mod resource;
+mod sounds;
 mod tool;
 
-pub use argument::Shape;
+pub use argument::ArgumentType;
 pub use call::{Call, Caller};
-pub use moondust_songs::text::counted;
-pub use reply::{Outcome, Reply, did_you_mean};
+pub use changes::with_parameter_advice;
+pub use reply::{Reply, ToolResult, did_you_mean};
 pub use resource::Resource;
 pub use tool::Tool;

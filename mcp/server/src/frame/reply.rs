@@ -1,14 +1,14 @@
 //! What a tool answers: text that stands alone, perhaps with a picture, cut to a size that every client accepts.
 
 use anyhow::{Result, ensure};
+use moondust_actions::text::counted;
 use moondust_engine::near_matches;
-use moondust_songs::text::counted;
 
 /// The text of one reply. With its envelope it stays under 20 KB, well below what clients refuse.
 pub const TEXT_BYTES: usize = 19_000;
 
 /// An error becomes a reply that the model can read and act on.
-pub type Outcome = Result<Reply>;
+pub type ToolResult = Result<Reply>;
 
 pub struct Reply {
     pub(super) text: String,

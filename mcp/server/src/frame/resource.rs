@@ -1,12 +1,13 @@
 //! A resource's declaration: text at a fixed address, or a family of them with one `{name}` at the end.
 
 use anyhow::{Context, Result};
+use moondust_actions::text::printable;
 use moondust_presets::Error;
 use percent_encoding::percent_decode_str;
 use rmcp::ErrorData;
 
 use super::reply::{TEXT_BYTES, page_of};
-use crate::session::Session;
+use crate::state::ServerState;
 
 const PLACEHOLDER: &str = "{name}";
 
@@ -16,7 +17,7 @@ pub struct Resource {
     pub name: &'static str,
     pub description: &'static str,
     /// Gets the decoded `{name}`, which is empty for a fixed address. It may block.
-    pub read: fn(&Session, &str) -> Result<String>,
+    pub read: fn(&ServerState, &str) -> Result<String>,
 }
 
 impl Resource {
@@ -25,7 +26,7 @@ impl Resource {
     }
 
     /// The text at `uri`, if that is this resource's. A long one goes on at `uri?page=2`.
-    pub fn answer(&self, session: &Session, uri: &str) -> Option<Result<String, ErrorData>> {
+    pub fn answer(&self, state: &ServerState, uri: &str) -> Option<Result<String, ErrorData>> {
         let (address, page) = uri.split_once("?page=").unwrap_or((uri, "1"));
         let name = match self.uri.strip_suffix(PLACEHOLDER) {
             Some(prefix) => address.strip_prefix(prefix)?,
@@ -33,9 +34,9 @@ impl Resource {
         };
         let page_in = |text: String| -> Result<String> {
             let number = page.parse().with_context(|| format!("page {page:?}"))?;
-            page_of(&text, TEXT_BYTES, number, |next| format!("For more, read {address}?page={next}"))
+            page_of(&printable(&text), TEXT_BYTES, number, |next| format!("For more, read {address}?page={next}"))
         };
-        let text = (self.read)(session, &percent_decode_str(name).decode_utf8_lossy());
+        let text = (self.read)(state, &percent_decode_str(name).decode_utf8_lossy());
         Some(text.map_err(unreadable).and_then(|text| page_in(text).map_err(not_found)))
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use moondust_actions::text::printable;
 use rmcp::model::{CallToolResult, ContentBlock, ToolAnnotations};
 use serde_json::{Map, Value, json};
 
 use super::argument::{self, Argument};
 use super::reply::{TEXT_BYTES, page_of};
-use super::{Call, Caller, Outcome, Shape};
-use crate::session::Session;
+use super::{ArgumentType, Call, Caller, ToolResult};
+use crate::state::ServerState;
 
 /// Unless it says otherwise, a tool is announced as changing something without replacing anything stored.
 pub struct Tool {
@@ -19,7 +20,7 @@ pub struct Tool {
     arguments: Vec<Argument>,
     hints: ToolAnnotations,
     repeats_text_as_result: bool,
-    run: fn(&Call) -> Outcome,
+    run: fn(&Call) -> ToolResult,
 }
 
 impl Tool {
@@ -28,7 +29,7 @@ impl Tool {
         name: &'static str,
         title: &'static str,
         description: impl Into<String>,
-        run: fn(&Call) -> Outcome,
+        run: fn(&Call) -> ToolResult,
     ) -> Self {
         let hints =
             ToolAnnotations::with_title(title).read_only(false).destructive(false).idempotent(false).open_world(false);
@@ -53,7 +54,7 @@ impl Tool {
 
     /// Its text can be long, and is served a page at a time by running it again.
     pub fn paged(self) -> Self {
-        self.optional("page", Shape::Integer(1, 100_000), "Which page of a long reply. Default 1.")
+        self.optional("page", ArgumentType::Integer(1, 100_000), "Which page of a long reply. Default 1.")
     }
 
     /// As in Space Dust's connector, the text is also sent as the structured field `result`. Such a tool cannot send
@@ -62,12 +63,12 @@ impl Tool {
         Tool { repeats_text_as_result: true, ..self }
     }
 
-    pub fn required(self, name: &'static str, shape: Shape, description: impl Into<String>) -> Self {
+    pub fn required(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
         self.with(Argument { name, shape, description: description.into(), required: true })
     }
 
     /// The description says what leaving it out means.
-    pub fn optional(self, name: &'static str, shape: Shape, description: impl Into<String>) -> Self {
+    pub fn optional(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
         self.with(Argument { name, shape, description: description.into(), required: false })
     }
 
@@ -87,29 +88,35 @@ impl Tool {
                 .with_title(self.title)
                 .with_annotations(self.hints.clone());
         if self.repeats_text_as_result {
-            let result =
-                Argument { name: "result", shape: Shape::Text, description: "The reply.".into(), required: true };
+            let result = Argument {
+                name: "result",
+                shape: ArgumentType::Text,
+                description: "The reply.".into(),
+                required: true,
+            };
             listing.output_schema = Some(Arc::new(argument::schema(&[result])));
         }
         listing
     }
 
-    pub fn answer(&self, session: &Session, caller: &Caller, sent: Map<String, Value>) -> CallToolResult {
-        self.try_to_answer(session, caller, sent).unwrap_or_else(|error| {
+    pub fn answer(&self, state: &ServerState, caller: &Caller, sent: Map<String, Value>) -> CallToolResult {
+        self.try_to_answer(state, caller, sent).unwrap_or_else(|error| {
             // A reason can quote an argument of any size.
-            let reason = page_of(&format!("{error:#}"), TEXT_BYTES, 1, |_| "The rest is left out.".into());
+            let reason = page_of(&printable(&format!("{error:#}")), TEXT_BYTES, 1, |_| "The rest is left out.".into());
             CallToolResult::error(vec![ContentBlock::text(reason.unwrap_or_default())])
         })
     }
 
     fn try_to_answer(
         &self,
-        session: &Session,
+        state: &ServerState,
         caller: &Caller,
         sent: Map<String, Value>,
     ) -> anyhow::Result<CallToolResult> {
-        let call = Call::new(self, session, caller, argument::read(&self.arguments, sent)?);
-        let reply = (self.run)(&call)?;
+        let call = Call::new(self, state, caller, argument::read(&self.arguments, sent)?);
+        let mut reply = (self.run)(&call)?;
+        // Many clients show a reply in a terminal.
+        reply.text = printable(&reply.text);
         let page_bytes = TEXT_BYTES / if self.repeats_text_as_result { 2 } else { 1 };
         let text = if self.takes("page") {
             let number = call.get("page").unwrap_or(1);

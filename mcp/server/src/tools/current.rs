@@ -1,19 +1,15 @@
 //! Reading, changing, loading and saving the current sound.
 
-use std::collections::BTreeMap;
+use anyhow::Result;
+use moondust_actions::Direction;
+use moondust_actions::text::paragraphs;
+use moondust_instance::{Action, PresetSource, Saving};
+use moondust_presets::Preset;
 
-use anyhow::{Result, ensure};
-use moondust_instance::{Action, Author, Edit, PresetSource, Saving};
+use crate::frame::{ArgumentType, Call, Tool, ToolResult, with_parameter_advice};
+use crate::state::ServerState;
+use crate::wording::{self, quoted_note, where_kept};
 
-use crate::frame::{Call, Outcome, Shape, Tool};
-use crate::session::Session;
-use crate::sound::{Done, Ears, Seen, Target, author, edit_live};
-use crate::wording::{self, paragraphs, quoted_note};
-
-pub const CHANGES_HELP: &str = "Parameter ids with their new values, such as {\"filterCutoff\": \"1.2 kHz\", \
-    \"osc1Waveform\": \"Saw\", \"reverbEnabled\": \"on\", \"envRelease\": \"*2\"}. A value is a number with or without \
-    a unit (\"250 ms\", \"40%\", \"-6 dB\", \"1/8\"), a menu's label, on or off, or relative: \"*0.5\", \"+=3\", \"-=3\". \
-    A bare number, signed or not, is the stored value. list_parameters has the ids.";
 pub const PRESET_HELP: &str = "A preset's name, as list_presets gives it, or Init.";
 pub const DEFAULTS_HELP: &str = "true also lists the settings that are at their default. Default false.";
 
@@ -28,7 +24,7 @@ pub fn tools() -> Vec<Tool> {
         )
         .reads()
         .structured()
-        .optional("include_defaults", Shape::Switch, DEFAULTS_HELP)
+        .optional("include_defaults", ArgumentType::Switch, DEFAULTS_HELP)
         .on_sound()
         .paged(),
         Tool::new(
@@ -41,7 +37,7 @@ pub fn tools() -> Vec<Tool> {
             adjust,
         )
         .structured()
-        .required("changes", Shape::TextMap, CHANGES_HELP)
+        .takes_changes()
         .edits_sound(),
         Tool::new(
             "load_preset",
@@ -51,132 +47,128 @@ pub fn tools() -> Vec<Tool> {
             load,
         )
         .idempotent()
-        .required("preset", Shape::Text, PRESET_HELP)
+        .required("preset", ArgumentType::Text, PRESET_HELP)
         .guarded()
         .on_sound(),
         Tool::new(
             "save_current_sound",
             "Save the current sound",
             "Saves the whole current sound, the musician's own knob moves included: as a new preset, which becomes the \
-             loaded one, or without `name` into the loaded preset. Use it to keep work done on Init or a factory sound, \
+             loaded one, or without `name` into the loaded preset. Use it to keep work change on Init or a factory sound, \
              and to make a copy before changing a preset that should stay as it is.",
             save,
         )
         .replaces()
         .idempotent()
-        .optional("name", Shape::Text, "The new preset's name, such as \"Dark Pad\". Default: the loaded preset.")
-        .optional("overwrite", Shape::Switch, "true replaces another preset of that name; its history keeps the old one.")
+        .optional("name", ArgumentType::Text, "The new preset's name, such as \"Dark Pad\". Default: the loaded preset.")
+        .optional("overwrite", ArgumentType::Switch, "true replaces another preset of that name; its history keeps the old one.")
         .noted()
+        .guarded()
         .on_sound(),
         Tool::new(
             "undo_current_sound",
             "Undo",
             "Takes back the last step of the current sound (an edit, a shaping, a match or a load), in the live sound \
              and in the preset that it was written to. Use it for \"undo that\" or \"go back\"; repeat it to go further.",
-            |call| travel(call, "Undid", Seen::undo),
+            |call| step(call, Direction::Undo),
         )
         .replaces()
+        .guarded()
         .on_sound(),
         Tool::new(
             "redo_current_sound",
             "Redo",
             "Makes the step that undo_current_sound took back again, live and in the preset. Alternate the two to let \
              the musician compare before and after.",
-            |call| travel(call, "Redid", Seen::redo),
+            |call| step(call, Direction::Redo),
         )
         .replaces()
+        .guarded()
         .on_sound(),
     ]
 }
 
-fn read(call: &Call) -> Outcome {
-    Ok(current_settings(call.session, call.get("instance"), call.is_on("include_defaults"))?.into())
+fn read(call: &Call) -> ToolResult {
+    Ok(current_settings(call.state, call.get("instance"), call.is_on("include_defaults"))?.into())
 }
 
-pub fn current_settings(session: &Session, instance: Option<String>, include_defaults: bool) -> Result<String> {
-    let seen = session.synths.current(instance)?;
-    let unsaved = if seen.status().unsaved { ", with unsaved changes" } else { "" };
+pub fn current_settings(state: &ServerState, instance: Option<String>, include_defaults: bool) -> Result<String> {
+    let synth = state.workspace.synths.current(instance)?;
+    let unsaved = if synth.status().unsaved { ", with unsaved changes" } else { "" };
     Ok(paragraphs([
-        format!("The current sound is {}{unsaved}.", seen.label()),
-        wording::warnings(&seen.status().preset.warnings),
-        wording::settings(&seen.sound.patch, include_defaults),
+        format!("The current sound is {}{unsaved}.", synth.label()),
+        wording::warnings(&synth.status().preset.warnings),
+        wording::settings(&synth.sound.patch, include_defaults),
     ]))
 }
 
-fn adjust(call: &Call) -> Outcome {
-    let changes: BTreeMap<String, String> = call.need("changes")?;
-    ensure!(!changes.is_empty(), "`changes` is empty. {CHANGES_HELP}");
-    let turn = call.session.synths.take_turn();
-    let seen = call.session.synths.current(call.get("instance"))?;
-    let edited = wording::edited(&seen.sound.patch, &changes)?;
-    let edit = Edit::new(author(call), edited.named.iter().map(|&param| (param, edited.patch[param])));
-    let edit = edit.with_note(call.get::<String>("note").unwrap_or_default());
-    let done = edit_live(call, &seen, edit.with_save(call.get("save").unwrap_or(true)))?;
+fn adjust(call: &Call) -> ToolResult {
+    let (workspace, edit) = (call.workspace(), call.needed_edit()?);
+    let turn = workspace.synths.take_turn();
+    let synth = call.synth()?;
+    let edited = edit.apply_to(&mut Preset::new(synth.sound.patch.clone())).map_err(with_parameter_advice)?;
+    let values = edited.named.iter().map(|&param| (param, edited.patch[param])).collect();
+    let change =
+        workspace.edit_sound(&call.requester(), &synth, values, &call.note_or(""), call.get("save").unwrap_or(true))?;
     drop(turn);
 
-    let (before, after) = (&done.applied.before, &done.applied.after);
+    let (before, after) = (&change.applied.before, &change.applied.after);
     let verb = if before == after { "Nothing moved in" } else { "Changed" };
     Ok(paragraphs([
-        format!("{verb} {}:", seen.label()),
+        format!("{verb} {}:", synth.label()),
         wording::requested_changes(before, after, &edited),
-        Ears::on_synth(&seen).effect(before, after),
-        done.keeping(),
+        wording::effect_on_synth(&synth, &change.applied),
+        where_kept(&change),
     ])
     .into())
 }
 
-fn load(call: &Call) -> Outcome {
-    let name: String = call.need("preset")?;
-    let preset = Target::preset(call.session, &name)?;
-    let _turn = call.session.synths.take_turn();
-    let seen = call.session.synths.current(call.get("instance"))?;
-    Ears::on_preset(preset.name()).guard(call, &seen.sound.patch, &preset.patch)?;
-    call.stop_if_cancelled()?;
-    let done = seen.load(&name, author(call))?;
-    call.session.synths.note_change_on(&done, &seen);
+fn load(call: &Call) -> ToolResult {
+    let preset = call.workspace().preset_target(&call.need::<String>("preset")?)?;
+    let _turn = call.workspace().synths.take_turn();
+    let synth = call.synth()?;
+    let change = call.workspace().load_preset(&call.requester(), &synth, &preset)?;
 
-    let edits = match done.applied.preset.source {
+    let edits = match change.applied.preset.source {
         PresetSource::File(_) => {
             "Edits will be written to it; to leave it as it is, first call save_current_sound with a new name.".into()
         }
-        PresetSource::Song => done.keeping(),
+        PresetSource::Song => where_kept(&change),
         _ => "It is built in, so edits change only the live sound until save_current_sound gives it a name.".into(),
     };
-    let earlier = &seen.status().preset.name;
+    let earlier = &synth.status().preset.name;
     let unsaved = format!("{earlier:?} had unsaved changes; undo_current_sound brings them back.");
     Ok(paragraphs([
-        format!("Loaded {} on {}.", preset.label, seen.name()),
+        format!("Loaded {} on {}.", preset.label, synth.name()),
         wording::warnings(&preset.warnings),
         edits,
-        if seen.status().unsaved { unsaved } else { String::new() },
+        if synth.status().unsaved { unsaved } else { String::new() },
     ])
     .into())
 }
 
-fn save(call: &Call) -> Outcome {
-    let _turn = call.session.synths.take_turn();
-    let seen = call.session.synths.current(call.get("instance"))?;
-    let note = call.get("note").unwrap_or_else(|| "saved the current sound".to_owned());
-    call.stop_if_cancelled()?;
-    let done = seen.save(call.get::<String>("name").as_deref(), call.is_on("overwrite"), author(call), &note)?;
-    let Saving::Preset(name) = &done.applied.saving else { return Ok(done.keeping().into()) };
-    let loaded = &done.applied.preset;
+fn save(call: &Call) -> ToolResult {
+    let _turn = call.workspace().synths.take_turn();
+    let (synth, name, note) = (call.synth()?, call.get::<String>("name"), call.note_or("saved the current sound"));
+    let change =
+        call.workspace().save_sound(&call.requester(), &synth, name.as_deref(), call.is_on("overwrite"), &note)?;
+    let Saving::Preset(name) = &change.applied.saving else { return Ok(where_kept(&change).into()) };
+    let loaded = &change.applied.preset;
     let later = match loaded.source {
         PresetSource::File(_) => format!("Later edits go to {:?}.", loaded.name),
         PresetSource::Song => "Later edits go to the song.".into(),
         _ => "It stays on its unsaved sound until the musician loads that preset.".into(),
     };
-    Ok(format!("Saved the sound of {} as the preset {name:?}. {later}", seen.name()).into())
+    Ok(format!("Saved the sound of {} as the preset {name:?}. {later}", synth.name()).into())
 }
 
-fn travel(call: &Call, verb: &str, go: fn(&Seen, Author) -> Result<Done>) -> Outcome {
-    let turn = call.session.synths.take_turn();
-    let seen = call.session.synths.to_undo_on(call.get("instance"))?;
-    call.stop_if_cancelled()?;
-    let done = go(&seen, author(call))?;
+fn step(call: &Call, direction: Direction) -> ToolResult {
+    let turn = call.workspace().synths.take_turn();
+    let synth = call.workspace().synths.to_undo_on(call.get("instance"))?;
+    let change = call.workspace().step_sound(&call.requester(), &synth, direction)?;
     drop(turn);
 
-    let applied = &done.applied;
+    let (applied, verb) = (&change.applied, if direction == Direction::Undo { "Undid" } else { "Redid" });
     let (what, changes) = match &applied.step {
         Some(step) if step.action == Action::Load => (format!("the loading of {:?}", step.note), String::new()),
         Some(step) => (
@@ -186,10 +178,10 @@ fn travel(call: &Call, verb: &str, go: fn(&Seen, Author) -> Result<Done>) -> Out
         None => ("a step".into(), String::new()),
     };
     Ok(paragraphs([
-        format!("{verb} {what} on {}, which has {:?} loaded.", seen.name(), applied.preset.name),
+        format!("{verb} {what} on {}, which has {:?} loaded.", synth.name(), applied.preset.name),
         changes,
-        Ears::on_synth(&seen).effect(&applied.before, &applied.after),
-        if matches!(applied.saving, Saving::NotAsked | Saving::NoFile) { String::new() } else { done.keeping() },
+        wording::effect_on_synth(&synth, applied),
+        if matches!(applied.saving, Saving::NotAsked | Saving::NoFile) { String::new() } else { where_kept(&change) },
     ])
     .into())
 }

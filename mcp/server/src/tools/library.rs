@@ -1,11 +1,11 @@
 //! Looking after the library: history, renaming and the trash.
 
 use anyhow::anyhow;
+use moondust_actions::text::paragraphs;
 use moondust_presets::{Error, Version, VersionId};
 
-use crate::frame::{Call, Outcome, Shape, Tool};
-use crate::sound::{Ears, who_follows};
-use crate::wording::{self, paragraphs, quoted_note};
+use crate::frame::{ArgumentType, Call, Tool, ToolResult};
+use crate::wording::{self, quoted_note, who_follows};
 
 const OWN_PRESET: &str = "The name of one of the musician's presets.";
 
@@ -21,7 +21,7 @@ pub fn tools() -> Vec<Tool> {
         )
         .reads()
         .structured()
-        .required("preset", Shape::Text, OWN_PRESET)
+        .required("preset", ArgumentType::Text, OWN_PRESET)
         .paged(),
         Tool::new(
             "undo_preset",
@@ -33,12 +33,13 @@ pub fn tools() -> Vec<Tool> {
         )
         .replaces()
         .structured()
-        .required("preset", Shape::Text, OWN_PRESET)
+        .required("preset", ArgumentType::Text, OWN_PRESET)
         .optional(
             "version",
-            Shape::Text,
+            ArgumentType::Text,
             "A number from preset_history, or \"original\". Default: one version back.",
-        ),
+        )
+        .guarded(),
         Tool::new(
             "rename_preset",
             "Rename a preset",
@@ -47,8 +48,8 @@ pub fn tools() -> Vec<Tool> {
             rename,
         )
         .replaces()
-        .required("preset", Shape::Text, OWN_PRESET)
-        .required("new_name", Shape::Text, "What to call it. No slashes, colons or the like."),
+        .required("preset", ArgumentType::Text, OWN_PRESET)
+        .required("new_name", ArgumentType::Text, "What to call it. No slashes, colons or the like."),
         Tool::new(
             "delete_preset",
             "Delete a preset",
@@ -58,12 +59,12 @@ pub fn tools() -> Vec<Tool> {
         )
         .replaces()
         .idempotent()
-        .required("preset", Shape::Text, OWN_PRESET),
+        .required("preset", ArgumentType::Text, OWN_PRESET),
     ]
 }
 
-fn history(call: &Call) -> Outcome {
-    let (entry, history) = call.session.library().history(&call.need::<String>("preset")?)?;
+fn history(call: &Call) -> ToolResult {
+    let (entry, history) = call.workspace().library().history(&call.need::<String>("preset")?)?;
     let line = |version: &Version| {
         let by = if version.note.author.is_empty() { String::new() } else { format!(" by {}", version.note.author) };
         format!("  {}: until {}, then changed{by}{}", version.id, version.time, quoted_note(&version.note.text))
@@ -79,8 +80,8 @@ fn history(call: &Call) -> Outcome {
     Ok(paragraphs([heading, earlier, undone]).into())
 }
 
-fn undo(call: &Call) -> Outcome {
-    let (library, name) = (call.session.library(), call.need::<String>("preset")?);
+fn undo(call: &Call) -> ToolResult {
+    let (library, name) = (call.workspace().library(), call.need::<String>("preset")?);
     let version = call.get::<String>("version").map(|text| text.parse::<VersionId>()).transpose();
     let version = version.map_err(|problem| anyhow!(problem))?;
     let entry = match library.find(&name) {
@@ -91,55 +92,51 @@ fn undo(call: &Call) -> Outcome {
         }
         found => found?,
     };
-    let followers = who_follows(&call.session.synths.following(&entry));
-    call.stop_if_cancelled()?;
-    let (before, after, reached) = match version {
+    let (before, after, followers, reached) = match version {
         Some(id) => {
-            library.restore(&name, id, call.client()).map(|saved| (saved.before, saved.after, id.to_string()))?
+            let change = call.workspace().restore_preset(&call.requester(), &entry, id)?;
+            (change.saved.before, change.saved.after, change.followers, id.to_string())
         }
         None => {
-            let saved = library.undo(&name, call.client())?;
-            let undone = quoted_note(&saved.outcome.note.text);
-            (saved.before, saved.after, format!("{}, from before the last edit{undone}", saved.outcome.id))
+            let change = call.workspace().undo_preset(&call.requester(), &entry)?;
+            let Version { id, note, .. } = change.saved.outcome;
+            let reached = format!("{id}, from before the last edit{}", quoted_note(&note.text));
+            (change.saved.before, change.saved.after, change.followers, reached)
         }
     };
     Ok(paragraphs([
         format!("Took the preset {:?} back to version {reached}:", entry.name),
         wording::changes(&before.patch, &after.patch),
-        Ears::on_preset(&entry.name).effect(&before.patch, &after.patch),
-        followers,
+        wording::effect_on_preset(&entry.name, &before.patch, &after.patch),
+        who_follows(&followers),
     ])
     .into())
 }
 
 /// `otherwise` is the answer if the trash has no such preset either.
-fn undelete(call: &Call, name: &str, otherwise: Error) -> Outcome {
+fn undelete(call: &Call, name: &str, otherwise: Error) -> ToolResult {
     call.stop_if_cancelled()?;
-    match call.session.library().undelete(name, None) {
+    match call.workspace().library().undelete(name, None) {
         Ok(entry) => Ok(format!("Brought {:?} back from the trash, with its history.", entry.name).into()),
         Err(Error::NotFound { near, .. }) if near.is_empty() => Err(otherwise.into()),
         Err(error) => Err(anyhow!("{otherwise}\n{error}")),
     }
 }
 
-fn rename(call: &Call) -> Outcome {
+fn rename(call: &Call) -> ToolResult {
     call.stop_if_cancelled()?;
-    let (old, new) =
-        call.session.library().rename(&call.need::<String>("preset")?, &call.need::<String>("new_name")?)?;
-    // Even a synth that has another preset loaded now may be undone back to this one.
-    let tell = |synth: crate::sound::Synth| {
-        let error = synth.connection()?.preset_renamed(&old.name, &new.name).err()?;
-        Some(format!("Instance {} was not told, and may still look for the old name: {error}.", synth.id()))
-    };
-    let untold = paragraphs(call.session.synths.all().into_iter().filter_map(tell));
-    Ok(paragraphs([format!("Renamed the preset {:?} to {:?}.", old.name, new.name), untold]).into())
+    let (old, new, untold) =
+        call.workspace().rename_preset(&call.need::<String>("preset")?, &call.need::<String>("new_name")?)?;
+    Ok(paragraphs([format!("Renamed the preset {:?} to {:?}.", old.name, new.name), paragraphs(untold)]).into())
 }
 
-fn delete(call: &Call) -> Outcome {
+fn delete(call: &Call) -> ToolResult {
     call.stop_if_cancelled()?;
-    let entry = call.session.library().delete(&call.need::<String>("preset")?)?;
-    let still_playing = call.session.synths.loaded_with(&entry).into_iter().map(|seen| {
-        format!("It goes on playing on {}, where edits cannot be saved until it has a new name.", seen.name())
+    let entry = call.workspace().library().delete(&call.need::<String>("preset")?)?;
+    let loaded =
+        call.workspace().synths.snapshots().into_iter().filter(|synth| synth.status().preset.path() == entry.path());
+    let still_playing = loaded.map(|synth| {
+        format!("It goes on playing on {}, where edits cannot be saved until it has a new name.", synth.name())
     });
     let deleted = format!("Moved the preset {:?} to the trash. undo_preset with that name brings it back.", entry.name);
     Ok(paragraphs([deleted].into_iter().chain(still_playing)).into())

@@ -1,16 +1,17 @@
 //! `listen` and `shape_sound`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use moondust_listen::{Audio, Audition, Error, Heard, Wish, Word, before_and_after, listen_to_file, picture};
+use moondust_actions::text::paragraphs;
+use moondust_actions::{Measured, OutputKind, OutputPlan, SoundTarget};
+use moondust_listen::{Audition, Error, Wish, Word, before_and_after};
 use moondust_score::Phrase;
 
 use super::songs;
-use crate::frame::{Call, Outcome, Reply, Shape, Tool};
-use crate::sound::Target;
-use crate::wording::{self, paragraphs};
+use crate::frame::{ArgumentType, Call, Reply, Tool, ToolResult};
+use crate::wording;
 
 /// Clients give up on a call after about a minute, and `listen` may have two files to read.
 const TIME_LIMIT: Duration = Duration::from_secs(14);
@@ -45,35 +46,39 @@ pub fn tools() -> Vec<Tool> {
     let (least, most) = Wish::AMOUNTS.into_inner();
     vec![
         listen
-            .optional("preset", Shape::Text, "Measures this preset instead of the current sound.")
+            .optional("preset", ArgumentType::Text, "Measures this preset instead of the current sound.")
             .optional(
                 "audio_file",
-                Shape::Text,
-                "Measures this WAV, AIFF, FLAC, MP3 or Ogg file instead. Give its full path.",
+                ArgumentType::Text,
+                "Measures this WAV, AIFF, FLAC, MP3, Ogg, M4A or CAF file instead. Give its full path.",
             )
-            .optional("song", Shape::Text, "Measures this song's mix and each of its tracks instead.")
-            .optional("bars", Shape::Text, "With song: only a section, by name, or bars such as \"5-8\".")
+            .optional("song", ArgumentType::Text, "Measures this song's mix and each of its tracks instead.")
+            .optional("bars", ArgumentType::Text, "With song: only a section, by name, or bars such as \"5-8\".")
             .optional(
                 "compare_to",
-                Shape::Text,
+                ArgumentType::Text,
                 "A second sound: a preset's name, an audio file's path, or \"current\".",
             )
-            .optional("notes", Shape::Text, notes)
-            .optional("picture", Shape::Switch, "true adds a picture of the waveform, spectrogram and spectrum.")
-            .optional("wav_file", Shape::Text, "Also writes what was rendered to this full path, ending in .wav.")
+            .optional("notes", ArgumentType::Text, notes)
+            .optional("picture", ArgumentType::Switch, "true adds a picture of the waveform, spectrogram and spectrum.")
+            .optional(
+                "wav_file",
+                ArgumentType::Text,
+                "Also writes what was rendered to this full path, ending in .wav.",
+            )
             .overwrites_files()
             .on_sound(),
         shape
-            .required("words", Shape::Texts, words)
+            .required("words", ArgumentType::Texts, words)
             .optional(
                 "amount",
-                Shape::Number(in_tenths(least), in_tenths(most)),
+                ArgumentType::Number(in_tenths(least), in_tenths(most)),
                 "For all words: 0.5 is subtle, 1 (default) plain, 2 bold.",
             )
-            .optional("preset", Shape::Text, "Edits this preset's file instead of the current sound.")
-            .optional("preview", Shape::Switch, "true reports what would change, and changes nothing.")
-            .optional("notes", Shape::Text, notes)
-            .optional("picture", Shape::Switch, "true adds a picture of before and after.")
+            .optional("preset", ArgumentType::Text, "Edits this preset's file instead of the current sound.")
+            .optional("preview", ArgumentType::Switch, "true reports what would change, and changes nothing.")
+            .optional("notes", ArgumentType::Text, notes)
+            .optional("picture", ArgumentType::Switch, "true adds a picture of before and after.")
             .edits_sound(),
     ]
 }
@@ -83,88 +88,79 @@ fn in_tenths(value: f32) -> f64 {
     (f64::from(value) * 10.0).round() / 10.0
 }
 
-struct Sound {
-    name: String,
-    report: String,
-    heard: Heard,
-    /// For a patch: what was played, and how it came out.
-    rendered: Option<(Audition, Audio)>,
-}
-
-fn listen(call: &Call) -> Outcome {
-    let wav_path = call.output_path("wav_file", "wav")?;
-    let sound = match call.get::<String>("audio_file") {
+fn listen(call: &Call) -> ToolResult {
+    let compared = call.get::<String>("compare_to");
+    let compared_path = compared.as_deref().map(|other| call.audio_path(other)).transpose()?.flatten();
+    let claim = |path: PathBuf| OutputPlan::reading(&compared_path).claim(&path, OutputKind::Wav, call.replacing());
+    let wav_file = call.output_path("wav_file", "wav")?.map(claim).transpose()?;
+    let (sound, report) = match call.get::<String>("audio_file") {
         _ if call.get::<String>("song").is_some() => hear_song(call)?,
         Some(path) => {
             ensure!(
                 call.get::<String>("preset").is_none(),
                 "Give preset or audio_file; the other one can go in compare_to."
             );
-            ensure!(wav_path.is_none(), "wav_file is for the current sound or a preset, not for an audio file.");
+            ensure!(wav_file.is_none(), "wav_file is for the current sound or a preset, not for an audio file.");
             hear_file(call, &call.path(&path)?)?
         }
-        None => hear_patch(call, &Target::of(call)?, None)?,
+        None => hear_patch(call, &call.target()?, None)?,
     };
-    // Two patches only compare on the same notes.
-    let audition = sound.rendered.as_ref().map(|(audition, _)| audition);
-    let other = call.get::<String>("compare_to").map(|other| match call.audio_path(&other)? {
-        Some(path) => hear_file(call, &path),
-        None => hear_patch(call, &Target::named(call, &other)?, audition),
+    let other = compared.map(|name| match &compared_path {
+        Some(path) => hear_file(call, path),
+        None => hear_patch(call, &call.target_named(&name)?, sound.audition()),
     });
-    let other = other.transpose()?;
+    let (other, other_report) = other.transpose()?.unzip();
 
-    let mut parts = vec![sound.report.clone()];
-    if let Some(other) = &other {
-        parts.extend([other.report.clone(), sound.heard.comparison(&sound.name, &other.heard, &other.name)]);
-    }
-    let titled: Vec<_> = other.iter().chain([&sound]).map(|sound| (sound.name.as_str(), &sound.heard)).collect();
-    let png = call.is_on("picture").then(|| picture(&titled)).transpose()?;
-    if let (Some(path), Some((_, audio))) = (wav_path, &sound.rendered) {
+    let mut parts = vec![report];
+    parts.extend(other_report.into_iter().chain(other.iter().map(|other| sound.comparison(other))));
+    let png = call.is_on("picture").then(|| sound.picture(other.as_ref())).transpose()?;
+    if let (Some(file), Some((_, audio))) = (wav_file, &sound.rendered) {
         call.stop_if_cancelled()?;
-        audio.write_wav(&path)?;
-        parts.push(format!("Wrote {}.", path.display()));
+        file.write_audio(audio)?;
+        parts.push(format!("Wrote {}.", file.path().display()));
     }
     Ok(Reply::from(parts.join("\n\n")).with_picture(png))
 }
 
-fn hear_song(call: &Call) -> Result<Sound> {
+/// This and the next two give what was measured, and its report.
+fn hear_song(call: &Call) -> Result<(Measured, String)> {
     let unused =
         ["preset", "audio_file", "notes", "wav_file"].into_iter().find(|name| call.get::<String>(name).is_some());
     if let Some(unused) = unused {
         bail!("`{unused}` does not go with `song`. A second sound goes in compare_to, and render_song writes files.");
     }
-    let (name, measured) = songs::hear(call, 2 * TIME_LIMIT)?;
-    let report = format!("Listened to {name} ({}):\n{measured}", measured.mix.format());
-    Ok(Sound { name, report, heard: measured.mix, rendered: None })
+    let (name, song) = songs::hear(call, 2 * TIME_LIMIT)?;
+    let report = format!("Listened to {name} ({}):\n{song}", song.mix.format());
+    Ok((Measured::of_song(name, song), report))
 }
 
-fn hear_file(call: &Call, path: &Path) -> Result<Sound> {
-    let heard = listen_to_file(path, &call.budget().within(TIME_LIMIT), |share| call.progress(share, "Measuring"))?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Sound { report: format!("Listened to {name:?} ({}):\n{heard}", heard.format()), name, heard, rendered: None })
+fn hear_file(call: &Call, path: &Path) -> Result<(Measured, String)> {
+    let sound =
+        Measured::of_recording(path, &call.budget().within(TIME_LIMIT), |share| call.progress(share, "Measuring"))?;
+    let report = format!("Listened to {:?} ({}):\n{}", sound.name, sound.material(), sound.heard);
+    Ok((sound, report))
 }
 
-fn hear_patch(call: &Call, target: &Target, audition: Option<&Audition>) -> Result<Sound> {
+fn hear_patch(call: &Call, target: &SoundTarget, audition: Option<&Audition>) -> Result<(Measured, String)> {
     let audition = audition.cloned().map_or_else(|| audition_for(call, target), Ok)?;
-    let (heard, audio) = moondust_listen::listen(&target.patch, &audition)?;
-    let report = format!("Listened to {} ({audition}):\n{heard}", target.label);
-    let report = paragraphs([report, wording::warnings(&target.warnings)]);
-    Ok(Sound { name: target.label.clone(), report, heard, rendered: Some((audition, audio)) })
+    let sound = Measured::of_patch(&target.label, &target.patch, audition)?;
+    let report = format!("Listened to {} ({}):\n{}", sound.name, sound.material(), sound.heard);
+    Ok((sound, paragraphs([report, wording::warnings(&target.warnings)])))
 }
 
-fn audition_for(call: &Call, target: &Target) -> Result<Audition> {
+fn audition_for(call: &Call, target: &SoundTarget) -> Result<Audition> {
     match call.get::<String>("notes") {
         Some(pattern) => Ok(Audition::of(Phrase::from_pattern(&pattern, target.tempo_bpm)?)?),
         None => Ok(target.audition()),
     }
 }
 
-fn shape(call: &Call) -> Outcome {
+fn shape(call: &Call) -> ToolResult {
     let request = call.need::<Vec<String>>("words")?.join(", ");
     let wishes = Wish::parse(&request, call.get("amount").unwrap_or(1.0)).map_err(|why| {
         anyhow!("{why}. Nothing changed. For other wishes, try find_presets or adjust_current_sound.")
     })?;
-    let target = Target::of(call)?;
+    let target = call.target()?;
     let audition = audition_for(call, &target)?;
     let shaped = match moondust_listen::shape(&target.patch, &wishes, &audition, &call.budget().within(2 * TIME_LIMIT))
     {
@@ -179,7 +175,11 @@ fn shape(call: &Call) -> Outcome {
         )
     } else {
         let met = shaped.outcomes.iter().filter(|outcome| outcome.is_met).map(|outcome| outcome.word.name());
-        target.apply(call, &shaped.patch, &met.collect::<Vec<_>>().join(", "))?
+        let (note, save) = (call.note_or(&met.collect::<Vec<_>>().join(", ")), call.get("save").unwrap_or(true));
+        wording::target_change(
+            &target,
+            &call.workspace().change_target(&call.requester(), &target, &shaped.patch, &note, save)?,
+        )
     };
     let reply = Reply::from(paragraphs([shaped.to_string(), changes, wording::warnings(&target.warnings)]));
     // The edit has been made, so a picture that fails must not turn the reply into an error.

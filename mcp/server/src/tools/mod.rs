@@ -1,7 +1,7 @@
 //! The assistant's tools, one file a family.
 
 mod current;
-pub mod finding;
+mod finding;
 mod library;
 mod listening;
 mod parameters;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use moondust_engine::{Kind, Param, Patch, Section};
 
-use crate::frame::{Shape, Tool, did_you_mean};
+use crate::frame::{ArgumentType, Tool, did_you_mean};
 use crate::wording::by_section;
 
 pub fn tools() -> Vec<Tool> {
@@ -16,7 +16,7 @@ pub fn tools() -> Vec<Tool> {
         |call| Ok(parameter_reference(call.get::<String>("query").as_deref())?.into()),
     );
     let query = "A section (\"reverb\", \"LFO 1\"), part of a name (\"cutoff\") or a word (\"vibrato\"). Default: all, in brief.";
-    vec![tool.reads().structured().optional("query", Shape::Text, query).paged()]
+    vec![tool.reads().structured().optional("query", ArgumentType::Text, query).paged()]
 }
 
 /// Every parameter in brief, or those that match with their meanings. An empty query matches all.

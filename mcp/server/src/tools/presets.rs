@@ -1,16 +1,13 @@
 //! Reading, comparing, creating and editing presets.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Result, ensure};
-use moondust_engine::Edited;
+use anyhow::Result;
+use moondust_actions::text::{counted, paragraphs, printable_line};
 use moondust_presets::{Entry, Origin, Preset};
 
-use super::current::{CHANGES_HELP, DEFAULTS_HELP, PRESET_HELP};
-use crate::frame::{Call, Outcome, Shape, Tool, counted};
-use crate::session::Session;
-use crate::sound::{Ears, Target, edit_preset};
-use crate::wording::{self, INERT_LEGEND, by_section, inert_mark, paragraphs};
+use super::current::{DEFAULTS_HELP, PRESET_HELP};
+use crate::frame::{ArgumentType, Call, Tool, ToolResult, with_parameter_advice};
+use crate::state::ServerState;
+use crate::wording::{self, INERT_LEGEND, by_section, effect_on_preset, inert_mark, who_follows};
 
 const TAGS_HELP: &str = "Words to find it by, such as [\"bass\", \"dark\"]. They replace its tags.";
 const DESCRIPTION_HELP: &str = "One line on what it sounds like.";
@@ -22,11 +19,11 @@ pub fn tools() -> Vec<Tool> {
             "List presets",
             "Names the musician's own presets, then the built-in factory sounds with their tags. To search by \
              character or likeness, use find_presets.",
-            |call| Ok(preset_list(call.session, &call.get::<String>("query").unwrap_or_default()).into()),
+            |call| Ok(preset_list(call.state, &call.get::<String>("query").unwrap_or_default()).into()),
         )
         .reads()
         .structured()
-        .optional("query", Shape::Text, "Only names that contain this text. Default: all.")
+        .optional("query", ArgumentType::Text, "Only names that contain this text. Default: all.")
         .paged(),
         Tool::new(
             "read_preset",
@@ -34,14 +31,13 @@ pub fn tools() -> Vec<Tool> {
             "A stored preset's settings, by section and in real units, without loading it. Use it to learn how a sound \
              is made. For how it sounds, use listen.",
             |call| {
-                Ok(preset_settings(call.session, &call.need::<String>("preset")?, call.is_on("include_defaults"))?
-                    .into())
+                Ok(preset_settings(call.state, &call.need::<String>("preset")?, call.is_on("include_defaults"))?.into())
             },
         )
         .reads()
         .structured()
-        .required("preset", Shape::Text, PRESET_HELP)
-        .optional("include_defaults", Shape::Switch, DEFAULTS_HELP)
+        .required("preset", ArgumentType::Text, PRESET_HELP)
+        .optional("include_defaults", ArgumentType::Switch, DEFAULTS_HELP)
         .paged(),
         Tool::new(
             "compare_presets",
@@ -52,8 +48,8 @@ pub fn tools() -> Vec<Tool> {
         )
         .reads()
         .structured()
-        .required("first", Shape::Text, PRESET_HELP)
-        .required("second", Shape::Text, "The preset to compare it with.")
+        .required("first", ArgumentType::Text, PRESET_HELP)
+        .required("second", ArgumentType::Text, "The preset to compare it with.")
         .paged(),
         Tool::new(
             "create_preset",
@@ -64,11 +60,15 @@ pub fn tools() -> Vec<Tool> {
             create,
         )
         .structured()
-        .required("name", Shape::Text, "The new preset's name, such as \"Dark Bass\". No slashes, colons or the like.")
-        .required("changes", Shape::TextMap, CHANGES_HELP)
-        .optional("based_on", Shape::Text, "The preset to start from. Default Init.")
-        .optional("note", Shape::Text, format!("{DESCRIPTION_HELP} It is kept as the preset's description."))
-        .optional("tags", Shape::Texts, TAGS_HELP),
+        .required(
+            "name",
+            ArgumentType::Text,
+            "The new preset's name, such as \"Dark Bass\". No slashes, colons or the like.",
+        )
+        .takes_changes()
+        .optional("based_on", ArgumentType::Text, "The preset to start from. Default Init.")
+        .optional("note", ArgumentType::Text, format!("{DESCRIPTION_HELP} It is kept as the preset's description."))
+        .optional("tags", ArgumentType::Texts, TAGS_HELP),
         Tool::new(
             "adjust_preset",
             "Edit a preset",
@@ -78,34 +78,39 @@ pub fn tools() -> Vec<Tool> {
         )
         .replaces()
         .structured()
-        .required("preset", Shape::Text, "The name of one of the musician's presets. Factory sounds are read-only.")
-        .required("changes", Shape::TextMap, CHANGES_HELP)
+        .required(
+            "preset",
+            ArgumentType::Text,
+            "The name of one of the musician's presets. Factory sounds are read-only.",
+        )
+        .takes_changes()
         .noted()
-        .optional("tags", Shape::Texts, TAGS_HELP)
-        .optional("description", Shape::Text, DESCRIPTION_HELP)
+        .optional("tags", ArgumentType::Texts, TAGS_HELP)
+        .optional("description", ArgumentType::Text, DESCRIPTION_HELP)
         .guarded(),
     ]
 }
 
-pub fn preset_list(session: &Session, query: &str) -> String {
-    let library = session.library();
+pub fn preset_list(state: &ServerState, query: &str) -> String {
+    let library = state.workspace.library();
     let listing = library.list();
     let query = query.trim().to_lowercase();
     let wanted = listing.entries.iter().filter(|entry| entry.name.to_lowercase().contains(&query));
     let (own, factory): (Vec<&Entry>, Vec<&Entry>) = wanted.partition(|entry| entry.path().is_some());
     let matching = if query.is_empty() { String::new() } else { format!(" with {query:?} in the name") };
+    let place = state.preset_folder().map(|folder| format!(" in {}", folder.display())).unwrap_or_default();
     let tagged = |entry: &&Entry| format!("  {} [{}]", entry.name, entry.read().unwrap_or_default().tags.join(", "));
     paragraphs([
         listing.problem.map(|problem| format!("Warning: {problem}")).unwrap_or_default(),
-        format!("{}{matching} in {}:", counted(own.len(), "preset"), library.folder().display()),
-        paragraphs(own.iter().map(|entry| format!("  {}", entry.name))),
+        format!("{}{matching}{place}:", counted(own.len(), "preset")),
+        paragraphs(own.iter().map(|entry| format!("  {}", printable_line(&entry.name)))),
         format!("{}{matching}, built in and read-only like Init:", counted(factory.len(), "factory sound")),
         paragraphs(factory.iter().map(tagged)),
     ])
 }
 
-pub fn preset_settings(session: &Session, name: &str, include_defaults: bool) -> Result<String> {
-    let (entry, preset) = session.library().load(name)?;
+pub fn preset_settings(state: &ServerState, name: &str, include_defaults: bool) -> Result<String> {
+    let (entry, preset) = state.workspace.library().load(name)?;
     let kind = if matches!(entry.origin, Origin::File(_)) { "" } else { " (built in, read-only)" };
     Ok(paragraphs([
         format!("The preset {:?}{kind}.", entry.name),
@@ -120,8 +125,8 @@ fn labels(preset: &Preset) -> String {
     paragraphs([line("Description", &preset.description), line("Tags", &preset.tags.join(", "))])
 }
 
-fn compare(call: &Call) -> Outcome {
-    let load = |argument| Target::preset(call.session, &call.need::<String>(argument)?);
+fn compare(call: &Call) -> ToolResult {
+    let load = |argument| call.workspace().preset_target(&call.need::<String>(argument)?);
     let (first, second) = (load("first")?, load("second")?);
     let (a, b) = (&first.patch, &second.patch);
     let lines = by_section(|param| {
@@ -132,18 +137,18 @@ fn compare(call: &Call) -> Outcome {
     Ok(paragraphs([
         format!("From {} to {}: {differences} changed.", first.label, second.label),
         wording::warnings(&[&first.warnings[..], &second.warnings].concat()),
-        Ears::on_preset(first.name()).effect(a, b),
+        effect_on_preset(first.name(), a, b),
         if lines.contains(" ~") { INERT_LEGEND.into() } else { String::new() },
         lines,
     ])
     .into())
 }
 
-fn create(call: &Call) -> Outcome {
-    let library = call.session.library();
+fn create(call: &Call) -> ToolResult {
+    let library = call.workspace().library();
     let (base, original) = library.load(&call.get("based_on").unwrap_or_else(|| "Init".to_owned()))?;
     let mut preset = original.clone();
-    let edited = change(call, &mut preset)?;
+    let edited = call.edit().apply_to(&mut preset).map_err(with_parameter_advice)?;
     // What was said of the original is no longer sure to hold.
     if call.get::<String>("note").is_some() || preset.patch != original.patch {
         preset.description = call.get("note").unwrap_or_default();
@@ -157,21 +162,19 @@ fn create(call: &Call) -> Outcome {
         if edited.named.is_empty() {
             String::new()
         } else {
-            Ears::on_preset(&entry.name).effect(&original.patch, &preset.patch)
+            effect_on_preset(&entry.name, &original.patch, &preset.patch)
         },
     ])
     .into())
 }
 
-fn adjust(call: &Call) -> Outcome {
-    let entry = call.session.library().find(&call.need::<String>("preset")?)?;
-    let relabels = call.get::<Vec<String>>("tags").is_some() || call.get::<String>("description").is_some();
-    let changes: BTreeMap<String, String> = call.need("changes")?;
-    ensure!(relabels || !changes.is_empty(), "`changes` is empty. {CHANGES_HELP}");
-    let (saved, followers) = edit_preset(call, &entry, &call.get::<String>("note").unwrap_or_default(), |preset| {
-        preset.description = call.get("description").unwrap_or_else(|| preset.description.clone());
-        change(call, preset)
-    })?;
+fn adjust(call: &Call) -> ToolResult {
+    let entry = call.workspace().library().find(&call.need::<String>("preset")?)?;
+    let edit = call.needed_edit()?;
+    let relabels = edit.tags.is_some() || edit.description.is_some();
+    let apply = |preset: &mut Preset| edit.apply_to(preset).map_err(with_parameter_advice);
+    let change = call.workspace().change_preset(&call.requester(), &entry, &call.note_or(""), apply)?;
+    let saved = &change.saved;
     let (before, after) = (&saved.before.patch, &saved.after.patch);
     let verb = if saved.before == saved.after { "Nothing moved in" } else { "Changed" };
     Ok(paragraphs([
@@ -179,18 +182,8 @@ fn adjust(call: &Call) -> Outcome {
         wording::requested_changes(before, after, &saved.outcome),
         if relabels { labels(&saved.after) } else { String::new() },
         wording::warnings(&saved.after.warnings()),
-        Ears::on_preset(&entry.name).effect(before, after),
-        followers,
+        effect_on_preset(&entry.name, before, after),
+        who_follows(&change.followers),
     ])
     .into())
-}
-
-/// Applies the call's `changes` and `tags`.
-fn change(call: &Call, preset: &mut Preset) -> Result<Edited> {
-    let edited = wording::edited(&preset.patch, &call.need("changes")?)?;
-    edited.named.iter().for_each(|&param| preset.set(param, edited.patch[param]));
-    if let Some(tags) = call.get::<Vec<String>>("tags") {
-        preset.tags = Preset::split_tags(&tags.join(","));
-    }
-    Ok(edited)
 }

@@ -1,12 +1,13 @@
 //! What is running, how loud it is, and what has changed.
 
 use anyhow::Result;
+use moondust_actions::text::{ago, counted, paragraphs};
+use moondust_actions::{Snapshot, Synth};
 use moondust_instance::{Action, Connection, Meters, PresetSource, Step};
 
-use crate::frame::{Shape, Tool, counted};
-use crate::session::Session;
-use crate::sound::{Seen, Synth, use_of};
-use crate::wording::{self, ago, paragraphs, quoted_note};
+use crate::frame::{ArgumentType, Tool};
+use crate::state::ServerState;
+use crate::wording::{self, quoted_note};
 
 /// How many steps are shown when no point is given, and how many values of each.
 const RECENT_STEPS: usize = 5;
@@ -19,28 +20,32 @@ pub fn tools() -> Vec<Tool> {
         "Which synth is the current sound, with its preset, live level and latest changes (the musician's own knob \
          moves included), and which other instances are running. Use it at the start, to choose among instances, and \
          when the musician says that they changed something. It changes no sound.",
-        |call| Ok(status_report(call.session, call.get("instance"), call.get("since"))?.into()),
+        |call| Ok(status_report(call.state, call.get("instance"), call.get("since"))?.into()),
     );
     let since =
         "A point from an earlier get_status of the same instance: lists all changes after it. Default: the last few.";
-    vec![tool.reads().on_sound().optional("since", Shape::Integer(0, i32::MAX.into()), since).paged()]
+    vec![tool.reads().on_sound().optional("since", ArgumentType::Integer(0, i32::MAX.into()), since).paged()]
 }
 
-pub fn status_report(session: &Session, instance: Option<String>, since: Option<u64>) -> Result<String> {
-    let synths = &session.synths;
+pub fn status_report(state: &ServerState, instance: Option<String>, since: Option<u64>) -> Result<String> {
+    let synths = &state.workspace.synths;
     let survey = synths.survey();
     let current = match synths.current_among(instance.clone(), &|| survey.clone()) {
         // That there is no current sound is itself the status, and the reason lists the instances.
         Err(reason) if instance.is_none() => {
-            return Ok(paragraphs([format!("There is no current sound. {reason:#}"), super::songs::headline(session)]));
+            return Ok(paragraphs([format!("There is no current sound. {reason:#}"), super::songs::headline(state)]));
         }
         current => current?,
     };
-    let others = synths.others().into_iter().filter_map(|synth| synth.look().ok());
-    let others = survey.running.into_iter().chain(others).filter(|seen| seen.synth.id() != current.synth.id());
-    let others = others.map(|seen| format!("  {}: {}", seen.synth.id(), summary(&seen)));
+    let others = synths.others().into_iter().filter_map(|synth| synth.snapshot().ok());
+    let others = survey.running.into_iter().chain(others).filter(|snapshot| snapshot.synth.id() != current.synth.id());
+    let others = others.map(|snapshot| format!("  {}: {}", snapshot.synth.id(), summary(&snapshot)));
     let silent = survey.silent.iter().map(|(id, cause)| format!("  {id}: does not answer ({cause})"));
     let others = paragraphs(others.chain(silent));
+    let folder = match state.preset_folder() {
+        Ok(folder) => format!("Presets are in {}.", folder.display()),
+        Err(problem) => format!("Warning: {problem}."),
+    };
     let chosen =
         if synths.chosen().is_some() { " It was chosen; instance=\"auto\" follows the musician again." } else { "" };
     Ok(paragraphs([
@@ -49,26 +54,26 @@ pub fn status_report(session: &Session, instance: Option<String>, since: Option<
         wording::warnings(&[&current.status().preset.warnings[..], &current.status().problems].concat()),
         current.synth.connection().map(|connection| activity(&current, connection, since)).unwrap_or_default(),
         if others.is_empty() { "No plugin or app is running.".into() } else { format!("Other instances:\n{others}") },
-        super::songs::headline(session),
-        format!("Presets are in {}. Moondust {}.", session.library().folder().display(), env!("CARGO_PKG_VERSION")),
+        super::songs::headline(state),
+        format!("{folder} Moondust {}.", env!("CARGO_PKG_VERSION")),
     ]))
 }
 
-fn summary(seen: &Seen) -> String {
-    let status = seen.status();
+fn summary(snapshot: &Snapshot) -> String {
+    let status = snapshot.status();
     let unsaved = if status.unsaved { ", with unsaved changes" } else { "" };
     let locked = if status.options.refuse_outside_edits { ", refusing outside edits" } else { "" };
-    let used = match (&seen.synth, status.last_touched) {
-        (Synth::Running(_), _) => format!(", {}", use_of(status)),
-        (Synth::Original(_), Some(time)) => format!(", last heard from {}", ago(time)),
+    let used = match (&snapshot.synth, status.last_touched) {
+        (Synth::Running(_), _) => format!(", {}", snapshot.last_use()),
+        (Synth::SpaceDust(_), Some(time)) => format!(", last heard from {}", ago(time)),
         _ => String::new(),
     };
-    format!("{}{unsaved}{locked}{used}", seen.label())
+    format!("{}{unsaved}{locked}{used}", snapshot.label())
 }
 
-fn how_edits_land(seen: &Seen) -> &'static str {
-    match (&seen.synth, &seen.status().preset.source) {
-        (Synth::Original(_), _) => {
+fn how_edits_land(snapshot: &Snapshot) -> &'static str {
+    match (&snapshot.synth, &snapshot.status().preset.source) {
+        (Synth::SpaceDust(_), _) => {
             "It is reached only through its preset's file, takes a second or two to follow, and may have quit: only a \
              confirmed edit shows that it runs."
         }
@@ -78,13 +83,13 @@ fn how_edits_land(seen: &Seen) -> &'static str {
     }
 }
 
-fn activity(seen: &Seen, connection: &Connection, since: Option<u64>) -> String {
+fn activity(snapshot: &Snapshot, connection: &Connection, since: Option<u64>) -> String {
     let level = match connection.meters() {
-        _ if !seen.status().running && matches!(seen.synth, Synth::BuiltIn(_)) => {
+        _ if !snapshot.status().running && matches!(snapshot.synth, Synth::BuiltIn(_)) => {
             "This synth is heard only through play_notes. To play a keyboard, the musician opens the app or the plugin."
                 .into()
         }
-        Ok(meters) => format!("Live level: {}. Tempo {:.1} bpm.", level(meters), seen.status().tempo_bpm),
+        Ok(meters) => format!("Live level: {}. Tempo {:.1} bpm.", level(meters), snapshot.status().tempo_bpm),
         Err(error) => format!("Live level: {error}."),
     };
     let changes = match connection.changes_since(since.unwrap_or(0)) {
@@ -100,7 +105,7 @@ fn activity(seen: &Seen, connection: &Connection, since: Option<u64>) -> String 
         (None, true) => "No changes yet.".into(),
         (None, false) => "Latest changes:".into(),
     };
-    let steps = paragraphs(changes.steps[left_out..].iter().map(|step| step_line(seen, step)));
+    let steps = paragraphs(changes.steps[left_out..].iter().map(|step| step_line(snapshot, step)));
     paragraphs([
         level,
         heading,
@@ -116,7 +121,7 @@ fn level(meters: Meters) -> String {
     format!("peak {peak_db:.1} dBFS and {short_term} over the last 3 s, {momentary} now")
 }
 
-fn step_line(seen: &Seen, step: &Step) -> String {
+fn step_line(snapshot: &Snapshot, step: &Step) -> String {
     let opening = format!("  {}, {}", ago(step.time), step.author);
     let verb = match step.action {
         Action::Load => return format!("{opening} loaded {:?}", step.note),
@@ -124,7 +129,7 @@ fn step_line(seen: &Seen, step: &Step) -> String {
         Action::Undo => "undid a step",
         Action::Redo => "redid a step",
     };
-    let show = |param, value| seen.sound.patch.show_brief(param, value);
+    let show = |param, value| snapshot.sound.patch.show_brief(param, value);
     let mut values: Vec<_> = (step.changes.iter())
         .map(|each| {
             format!("{} {} -> {}", each.param.id(), show(each.param, each.before), show(each.param, each.after))

@@ -4,6 +4,5 @@ pub(crate) mod causes;
 pub(crate) mod compare;
 pub(crate) mod edit;
 mod figures;
-pub(crate) mod guard;
 mod sentences;
 pub(crate) mod units;

@@ -5,13 +5,14 @@ mod playback;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use moondust_actions::{ClaimedFile, OutputKind, OutputPlan, Permission};
 use moondust_engine::Patch;
-use moondust_listen::{Audition, Heard, listen, picture, write_file};
+use moondust_listen::{Audition, Heard, listen, picture};
 use moondust_presets::{Folders, Library};
 use moondust_score::{DEFAULT_TEMPO_BPM, Phrase};
 use serde_json::{Value, json};
 
-use super::exchange::{Turn, converse};
+use super::exchange::{CallAndReply, converse};
 use crate::commands::terminal::{print_error_line, print_line};
 
 const SOUND: &str = "Halo Pad";
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 /// The sound before or after the change.
-struct Side {
+struct DemoSound {
     name: &'static str,
     patch: Patch,
     heard: Heard,
@@ -51,12 +52,16 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     std::fs::create_dir_all(&args.out).with_context(|| format!("cannot create {}", args.out.display()))?;
     let library = Library::open(&Folders::under(home.path()));
     let chord = Audition::of(Phrase::from_pattern(CHORD, DEFAULT_TEMPO_BPM)?)?;
-    let before = Side::record("before", library.load(SOUND)?.1.patch, &chord, &args.out)?;
-    let after = Side::record("after", library.load(DARKER_SOUND)?.1.patch, &chord, &args.out)?;
-    let picture_path = args.out.join("before-after.png");
-    write_file(&picture_path, &picture(&[(before.name, &before.heard), (after.name, &after.heard)])?)?;
+    let mut plan = OutputPlan::default();
+    let mut claim = |name, kind| plan.claim(&args.out.join(name), kind, Permission::Given);
+    let (before_wav, after_wav) = (claim("before.wav", OutputKind::Wav)?, claim("after.wav", OutputKind::Wav)?);
+    let picture_file = claim("before-after.png", OutputKind::Png)?;
+    let before = DemoSound::record("before", library.load(SOUND)?.1.patch, &chord, &before_wav)?;
+    let after = DemoSound::record("after", library.load(DARKER_SOUND)?.1.patch, &chord, &after_wav)?;
+    let picture_path = picture_file.path();
+    picture_file.write(&picture(&[(before.name, &before.heard), (after.name, &after.heard)])?)?;
     if !json {
-        print_report(&turns, &before, &after, &picture_path);
+        print_report(&turns, &before, &after, picture_path);
     }
 
     let sounds = [&before, &after].map(|side| (side.name, &side.patch));
@@ -76,12 +81,11 @@ pub fn run(args: Args, json: bool) -> Result<()> {
     Ok(())
 }
 
-impl Side {
-    fn record(name: &'static str, patch: Patch, audition: &Audition, folder: &Path) -> Result<Self> {
+impl DemoSound {
+    fn record(name: &'static str, patch: Patch, audition: &Audition, file: &ClaimedFile) -> Result<Self> {
         let (heard, audio) = listen(&patch, audition)?;
-        let wav = folder.join(name).with_extension("wav");
-        audio.write_wav(&wav)?;
-        Ok(Side { name, patch, heard, wav })
+        file.write_audio(&audio)?;
+        Ok(DemoSound { name, patch, heard, wav: file.path().into() })
     }
 
     fn centroid_hz(&self) -> f32 {
@@ -98,9 +102,9 @@ impl Side {
     }
 }
 
-fn print_report(turns: &[Turn], before: &Side, after: &Side, picture: &Path) {
+fn print_report(turns: &[CallAndReply], before: &DemoSound, after: &DemoSound, picture: &Path) {
     print_line!("\"Make it darker.\" An assistant calls `moondust mcp` like this:\n");
-    for Turn { tool, arguments, reply } in turns {
+    for CallAndReply { tool, arguments, reply } in turns {
         print_line!("> {tool} {arguments}");
         reply.lines().for_each(|line| print_line!("  {line}"));
         print_line!("");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use moondust_engine::Patch;
-use moondust_instance::{Audition, Author, Edit, Instance, Role, Setup};
+use moondust_instance::{Author, Edit, Instance, LiveAudition, Role, Setup};
 use moondust_presets::Folders;
 use moondust_score::Phrase;
 
@@ -18,7 +18,7 @@ pub fn play_in_turn(sounds: &[(&str, &Patch)], phrase: &Phrase, announce: impl F
     let source = synth.clone();
     let playback = crate::devices::output(&folders).open(Box::new(move |rate_hz| Box::new(source.audio_side(rate_hz))));
     let device = playback.status().device.map_err(|cause| anyhow!(cause))?;
-    let audition = Audition::of(phrase);
+    let audition = LiveAudition::of(phrase);
     for (name, patch) in sounds {
         announce(name, &device);
         synth.apply(Edit::between(Author::File, &synth.patch(), patch))?;

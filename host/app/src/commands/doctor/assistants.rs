@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::finding::Finding;
 use crate::commands::exchange::converse;
-use crate::commands::setup::clients::Client;
+use crate::commands::setup::clients::AssistantApp;
 use crate::commands::setup::launch::Launch;
 use crate::commands::setup::places::Places;
 use crate::commands::setup::registration::Config;
@@ -25,11 +25,11 @@ pub fn check_server() -> Vec<Finding> {
 }
 
 pub fn check_registrations(places: &Places) -> Vec<Finding> {
-    let check = |client: Client| {
+    let check = |client: AssistantApp| {
         let fix = format!("repair that file, then run `moondust setup {}`", client.word());
         registration(client, places).unwrap_or_else(|cause| Finding::fail(client.name(), cause, fix))
     };
-    let findings: Vec<_> = Client::all().filter(|client| client.is_found(places)).map(check).collect();
+    let findings: Vec<_> = AssistantApp::all().filter(|client| client.is_found(places)).map(check).collect();
     if findings.is_empty() {
         let fix = "install one, then run `moondust setup`. Any other MCP client can start `moondust mcp`";
         return vec![Finding::warn("Assistants", "none was found", fix)];
@@ -37,7 +37,7 @@ pub fn check_registrations(places: &Places) -> Vec<Finding> {
     findings
 }
 
-fn registration(client: Client, places: &Places) -> Result<Finding> {
+fn registration(client: AssistantApp, places: &Places) -> Result<Finding> {
     let (name, setup) = (client.name(), format!("run `moondust setup {}`", client.word()));
     let Some(entry) = Config::read(client, places)?.entry else {
         return Ok(Finding::warn(name, "Moondust is not registered", setup));

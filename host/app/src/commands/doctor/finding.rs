@@ -6,7 +6,7 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum Severity {
     Ok,
     /// Something is missing that not everybody needs.
     Warn,
@@ -16,31 +16,31 @@ pub enum Verdict {
 #[derive(Serialize)]
 pub struct Finding {
     subject: &'static str,
-    pub verdict: Verdict,
+    pub verdict: Severity,
     text: String,
     fix: Option<String>,
 }
 
 impl Finding {
     pub fn ok(subject: &'static str, text: impl Display) -> Self {
-        Finding { subject, verdict: Verdict::Ok, text: format!("{text:#}"), fix: None }
+        Finding { subject, verdict: Severity::Ok, text: format!("{text:#}"), fix: None }
     }
 
     pub fn warn(subject: &'static str, text: impl Display, fix: impl Into<String>) -> Self {
-        Finding { verdict: Verdict::Warn, fix: Some(fix.into()), ..Self::ok(subject, text) }
+        Finding { verdict: Severity::Warn, fix: Some(fix.into()), ..Self::ok(subject, text) }
     }
 
     pub fn fail(subject: &'static str, text: impl Display, fix: impl Into<String>) -> Self {
-        Finding { verdict: Verdict::Fail, ..Self::warn(subject, text, fix) }
+        Finding { verdict: Severity::Fail, ..Self::warn(subject, text, fix) }
     }
 }
 
 impl Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let verdict = match self.verdict {
-            Verdict::Ok => "ok",
-            Verdict::Warn => "warn",
-            Verdict::Fail => "FAIL",
+            Severity::Ok => "ok",
+            Severity::Warn => "warn",
+            Severity::Fail => "FAIL",
         };
         write!(out, "{verdict:<6}{:<16}{}", self.subject, self.text)?;
         self.fix.iter().try_for_each(|fix| write!(out, "\n{:22}Fix: {fix}.", ""))

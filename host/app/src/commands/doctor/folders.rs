@@ -14,8 +14,9 @@ pub fn check(folders: &Folders) -> Vec<Finding> {
     let listing = library.list();
     let presets = match listing.problem {
         None => writable("Presets", library.folder()),
-        Some(problem @ Error::Newer { .. }) => Finding::fail("Settings", problem, "install the latest release"),
-        Some(problem @ Error::Malformed { .. }) => Finding::fail("Settings", problem, "repair or delete that file"),
+        Some(problem @ Error::FolderUnknown { .. }) => {
+            Finding::fail("Settings", problem, "repair or delete that file, or install the release that wrote it")
+        }
         Some(problem) => Finding::fail("Presets", problem, "choose a folder with `moondust presets folder FOLDER`"),
     };
     let mut findings = vec![writable("Own folder", folders.data()), presets, writable("Songs", &folders.songs())];

@@ -10,7 +10,7 @@ use moondust_presets::Folders;
 use serde_json::json;
 
 use super::setup::places::Places;
-use finding::{Finding, Verdict};
+use finding::{Finding, Severity};
 
 use crate::commands::terminal::print_line;
 
@@ -41,7 +41,7 @@ pub fn run(_args: Args, json: bool) -> Result<()> {
     if json {
         print_line!("{:#}", json!({"version": VERSION, "checks": findings}));
     }
-    let failed = findings.iter().filter(|finding| finding.verdict == Verdict::Fail).count();
+    let failed = findings.iter().filter(|finding| finding.verdict == Severity::Fail).count();
     ensure!(failed == 0, "{failed} of {} checks failed", findings.len());
     Ok(())
 }

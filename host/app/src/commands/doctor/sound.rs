@@ -8,13 +8,13 @@ use moondust_presets::Folders;
 use super::VERSION;
 use super::finding::Finding;
 use crate::commands::setup::places::Places;
-use crate::commands::setup::plugins::{self, Plugin};
+use crate::commands::setup::plugins::{self, PluginBundle};
 use crate::devices;
 
 pub fn check_plugins(places: &Places) -> Vec<Finding> {
     let install = plugins::beside_this_program().map_or(plugins::HOW_TO_GET, |_| "run `moondust setup`");
     let mut findings = Vec::new();
-    for plugin in Plugin::ALL {
+    for plugin in PluginBundle::ALL {
         let (own, shared) = (plugin.installed(places), plugin.installed_for_all());
         if own.exists() {
             findings.push(installed(plugin, &own, install));
@@ -29,7 +29,7 @@ pub fn check_plugins(places: &Places) -> Vec<Finding> {
     findings
 }
 
-fn installed(plugin: Plugin, bundle: &Path, fix: &str) -> Finding {
+fn installed(plugin: PluginBundle, bundle: &Path, fix: &str) -> Finding {
     let (name, shown) = (plugin.name(), bundle.display());
     match plugins::version(bundle) {
         Some(version) if version == VERSION => Finding::ok(name, format!("{version} at {shown}")),

@@ -6,10 +6,13 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use moondust_presets::{Folders, Library, Note, Preset, VersionId};
+use moondust_actions::text::printable_line;
+use moondust_actions::{PresetEdit, Workspace};
+use moondust_presets::{Folders, Library, VersionId};
 use serde_json::json;
 
-use super::source::SetArgs;
+use super::interrupt::uninterrupted;
+use super::source::{ConfirmArgs, SetArgs, apply, workspace};
 use find::find;
 use report::{Report, changed, done, history, list, show, trash};
 
@@ -20,11 +23,11 @@ const AUTHOR: &str = "command line";
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<PresetCommand>,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum PresetCommand {
     /// Name every preset, yours first (the default)
     List,
     /// Find presets by name, tags or sound, as in "dark plucky bass"
@@ -53,26 +56,34 @@ enum Action {
         #[arg(long, value_name = "PRESET", default_value = "Init")]
         based_on: String,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeArgs,
     },
     /// Change a preset, keeping its previous version
     Edit {
         name: String,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeArgs,
         /// Why, for the history
         #[arg(long, default_value = "")]
         note: String,
+        #[command(flatten)]
+        confirm: ConfirmArgs,
     },
     /// List a preset's earlier versions, newest last
     History { name: String },
     /// Go back one version
-    Undo { name: String },
+    Undo {
+        name: String,
+        #[command(flatten)]
+        confirm: ConfirmArgs,
+    },
     /// Bring back any version from the history
     Restore {
         name: String,
         /// Its number, or `original` for the one from before Moondust's first edit
         version: VersionId,
+        #[command(flatten)]
+        confirm: ConfirmArgs,
     },
     /// Rename a preset, with its history
     Rename { name: String, new_name: String },
@@ -97,7 +108,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Changes {
+struct ChangeArgs {
     #[command(flatten)]
     set: SetArgs,
     /// Tags, separated by commas; they replace the old ones
@@ -109,64 +120,71 @@ struct Changes {
 }
 
 pub fn run(args: Args, json: bool) -> Result<()> {
-    let report = act(args.action.unwrap_or(Action::List), &Folders::from_environment()?)?;
-    let text = if json { format!("{:#}", report.json) } else { report.lines.join("\n") };
+    let (action, workspace) = (args.action.unwrap_or(PresetCommand::List), workspace()?);
+    // A search can take long, and changes no preset.
+    let is_search = matches!(action, PresetCommand::Find { .. });
+    let report = if is_search { act(action, &workspace) } else { uninterrupted(|| act(action, &workspace)) }?;
+    let lines: Vec<String> = report.lines.iter().map(|line| printable_line(line)).collect();
+    let text = if json { format!("{:#}", report.json) } else { lines.join("\n") };
     print_line!("{text}");
     Ok(())
 }
 
-fn act(action: Action, folders: &Folders) -> Result<Report> {
-    let library = Library::open(folders);
+fn act(action: PresetCommand, workspace: &Workspace) -> Result<Report> {
+    let library = workspace.library();
     Ok(match action {
-        Action::List => list(&library),
-        Action::Find { words, like, limit } => find(&library, &words.join(" "), like.as_deref(), limit)?,
-        Action::Show { preset, all } => {
+        PresetCommand::List => list(&library),
+        PresetCommand::Find { words, like, limit } => find(&library, &words.join(" "), like.as_deref(), limit)?,
+        PresetCommand::Show { preset, all } => {
             let (entry, preset) = library.load_name_or_path(&preset)?;
             show(&entry, &preset, all)
         }
-        Action::Create { name, based_on, changes } => {
+        PresetCommand::Create { name, based_on, changes } => {
             let (_, mut preset) = library.load_name_or_path(&based_on)?;
-            changes.apply(&mut preset)?;
+            apply(&changes.edit()?, &mut preset)?;
             done("Created", &library.create(&name, &preset)?)
         }
-        Action::Edit { name, changes, note } => {
-            if changes.set.is_empty() && changes.tags.is_none() && changes.description.is_none() {
+        PresetCommand::Edit { name, changes, note, confirm } => {
+            let edit = changes.edit()?;
+            if edit.is_empty() {
                 bail!("say what to change, with --set, --tags or --description");
             }
-            changed("Edited", &library.edit(&name, &Note::new(note, AUTHOR), |preset| changes.apply(preset))?)
+            let (requester, entry) = (confirm.requester(AUTHOR), library.find(&name)?);
+            changed("Edited", &workspace.change_preset(&requester, &entry, &note, |preset| apply(&edit, preset))?.saved)
         }
-        Action::History { name } => history(&library, &name)?,
-        Action::Undo { name } => changed("Undid the last edit of", &library.undo(&name, AUTHOR)?),
-        Action::Restore { name, version } => changed("Restored", &library.restore(&name, version, AUTHOR)?),
-        Action::Rename { name, new_name } => {
-            let (old, new) = library.rename(&name, &new_name)?;
-            done(&format!("Renamed \"{}\" to", old.name), &new)
+        PresetCommand::History { name } => history(&library, &name)?,
+        PresetCommand::Undo { name, confirm } => {
+            let change = workspace.undo_preset(&confirm.requester(AUTHOR), &library.find(&name)?)?;
+            changed("Undid the last edit of", &change.saved)
         }
-        Action::Delete { name } => {
+        PresetCommand::Restore { name, version, confirm } => changed(
+            "Restored",
+            &workspace.restore_preset(&confirm.requester(AUTHOR), &library.find(&name)?, version)?.saved,
+        ),
+        PresetCommand::Rename { name, new_name } => {
+            let (old, new, untold) = workspace.rename_preset(&name, &new_name)?;
+            let mut report = done(&format!("Renamed \"{}\" to", old.name), &new);
+            report.lines.extend(untold);
+            report
+        }
+        PresetCommand::Delete { name } => {
             let mut report = done("Deleted", &library.delete(&name)?);
             report.lines.push("`moondust presets undelete` brings it back.".into());
             report
         }
-        Action::Trash => trash(&library)?,
-        Action::Undelete { name, new_name } => done("Brought back", &library.undelete(&name, new_name.as_deref())?),
-        Action::Folder { path, reset } => folder(folders, path.as_deref(), reset)?,
+        PresetCommand::Trash => trash(&library)?,
+        PresetCommand::Undelete { name, new_name } => {
+            done("Brought back", &library.undelete(&name, new_name.as_deref())?)
+        }
+        PresetCommand::Folder { path, reset } => folder(&workspace.folders, path.as_deref(), reset)?,
     })
 }
 
-impl Changes {
-    fn apply(&self, preset: &mut Preset) -> Result<()> {
-        let edited = self.set.edited(&preset.patch)?;
-        preset.patch = edited.patch;
-        for param in edited.named {
-            preset.set(param, preset.patch[param]);
-        }
-        if let Some(tags) = &self.tags {
-            preset.tags = Preset::split_tags(tags);
-        }
-        if let Some(description) = &self.description {
-            preset.description = description.trim().to_owned();
-        }
-        Ok(())
+impl ChangeArgs {
+    fn edit(self) -> Result<PresetEdit> {
+        let mut edit = self.set.edit()?;
+        (edit.tags, edit.description) = (self.tags, self.description);
+        Ok(edit)
     }
 }
 
@@ -174,6 +192,8 @@ fn folder(folders: &Folders, path: Option<&Path>, reset: bool) -> Result<Report>
     if path.is_some() || reset {
         folders.choose_presets(path)?;
     }
-    let folder = Library::open(folders).folder().display().to_string();
+    let library = Library::open(folders);
+    library.check()?;
+    let folder = library.folder().display().to_string();
     Ok(Report { json: json!({ "folder": folder }), lines: vec![folder] })
 }

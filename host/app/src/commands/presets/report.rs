@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use moondust_engine::Patch;
-use moondust_presets::{Entry, Library, Note, Origin, Preset, Saved, Version};
+use moondust_presets::{EditNote, Entry, Library, Origin, Preset, Saved, Version};
 use serde_json::{Value, json};
 
 use crate::commands::terminal::print_error_line;
@@ -33,20 +33,23 @@ pub fn list(library: &Library) -> Report {
         print_error_line!("moondust: {problem}");
     }
     let presets: Vec<Value> = listing.entries.iter().map(entry_json).collect();
-    let json = json!({ "folder": library.folder().to_string_lossy(), "presets": presets });
+    let folder = library.check().is_ok().then(|| library.folder().to_string_lossy());
+    let json = json!({ "folder": folder, "presets": presets });
     Report { lines: listing.entries.iter().map(entry_line).collect(), json }
 }
 
 pub fn show(entry: &Entry, preset: &Preset, all: bool) -> Report {
     let patch = &preset.patch;
     let mut lines = vec![entry_line(entry)];
-    lines.extend((!preset.description.is_empty()).then(|| preset.description.clone()));
+    lines.extend(preset.description.lines().map(Into::into));
     lines.extend((!preset.tags.is_empty()).then(|| format!("Tags: {}", preset.tags.join(", "))));
     lines.extend(preset.warnings().iter().map(|warning| format!("Warning: {warning}")));
     let mut values = serde_json::Map::new();
     for section in moondust_engine::Section::ALL {
         let shown: Vec<_> = section.params().filter(|&param| all || patch[param] != param.default_value()).collect();
-        lines.extend((!shown.is_empty()).then(|| format!("\n{}", section.name())));
+        if !shown.is_empty() {
+            lines.extend([String::new(), section.name().into()]);
+        }
         for param in shown {
             lines.push(format!("  {:<30} {}", param.id(), patch.show(param)));
             values.insert(param.id().into(), number(patch[param]));
@@ -79,7 +82,7 @@ pub fn changed<T>(verb: &str, saved: &Saved<T>) -> Report {
 pub fn history(library: &Library, name: &str) -> Result<Report> {
     let (entry, history) = library.history(name)?;
     let line = |version: &Version, relation: &str| {
-        let Note { text, author } = &version.note;
+        let EditNote { text, author } = &version.note;
         let change = if text.is_empty() { "an edit".into() } else { format!("\"{text}\"") };
         let author = if author.is_empty() { String::new() } else { format!(" ({author})") };
         format!("{:>8}  {}  {relation} {change}{author}", version.id, version.time)
@@ -90,7 +93,7 @@ pub fn history(library: &Library, name: &str) -> Result<Report> {
         lines.push(format!("\"{}\" has no earlier versions.", entry.name));
     }
     let as_json = |version: &Version| {
-        let Note { text, author } = &version.note;
+        let EditNote { text, author } = &version.note;
         json!({ "version": version.id.to_string(), "time": version.time, "note": text, "author": author })
     };
     let mut json = entry_json(&entry);

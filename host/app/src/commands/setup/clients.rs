@@ -8,7 +8,7 @@ use super::config::Format;
 use super::places::{Places, folder_in};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum Client {
+pub enum AssistantApp {
     ClaudeCode,
     ClaudeDesktop,
     Codex,
@@ -17,18 +17,18 @@ pub enum Client {
     Cursor,
 }
 
-impl Client {
-    pub fn all() -> impl Iterator<Item = Client> {
+impl AssistantApp {
+    pub fn all() -> impl Iterator<Item = AssistantApp> {
         Self::value_variants().iter().copied()
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Client::ClaudeCode => "Claude Code",
-            Client::ClaudeDesktop => "Claude Desktop",
-            Client::Codex => "Codex",
-            Client::VsCode => "VS Code",
-            Client::Cursor => "Cursor",
+            AssistantApp::ClaudeCode => "Claude Code",
+            AssistantApp::ClaudeDesktop => "Claude Desktop",
+            AssistantApp::Codex => "Codex",
+            AssistantApp::VsCode => "VS Code",
+            AssistantApp::Cursor => "Cursor",
         }
     }
 
@@ -41,27 +41,31 @@ impl Client {
     pub fn config_path(self, places: &Places) -> PathBuf {
         let home = &places.home;
         match self {
-            Client::ClaudeCode => folder_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.clone()).join(".claude.json"),
-            Client::ClaudeDesktop => claude_desktop_folder(places).join("claude_desktop_config.json"),
-            Client::Codex => folder_in("CODEX_HOME").unwrap_or_else(|| home.join(".codex")).join("config.toml"),
-            Client::VsCode => places.app_settings.join("Code").join("User").join("mcp.json"),
-            Client::Cursor => home.join(".cursor").join("mcp.json"),
+            AssistantApp::ClaudeCode => {
+                folder_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.clone()).join(".claude.json")
+            }
+            AssistantApp::ClaudeDesktop => claude_desktop_folder(places).join("claude_desktop_config.json"),
+            AssistantApp::Codex => folder_in("CODEX_HOME").unwrap_or_else(|| home.join(".codex")).join("config.toml"),
+            AssistantApp::VsCode => places.app_settings.join("Code").join("User").join("mcp.json"),
+            AssistantApp::Cursor => home.join(".cursor").join("mcp.json"),
         }
     }
 
     pub fn format(self) -> Format {
         match self {
-            Client::ClaudeCode | Client::Cursor => Format::Json { list: "mcpServers", names_transport: true },
-            Client::ClaudeDesktop => Format::Json { list: "mcpServers", names_transport: false },
-            Client::VsCode => Format::Json { list: "servers", names_transport: true },
-            Client::Codex => Format::Toml { list: "mcp_servers" },
+            AssistantApp::ClaudeCode | AssistantApp::Cursor => {
+                Format::Json { list: "mcpServers", names_transport: true }
+            }
+            AssistantApp::ClaudeDesktop => Format::Json { list: "mcpServers", names_transport: false },
+            AssistantApp::VsCode => Format::Json { list: "servers", names_transport: true },
+            AssistantApp::Codex => Format::Toml { list: "mcp_servers" },
         }
     }
 
     /// Whether it has been run on this computer.
     pub fn is_found(self, places: &Places) -> bool {
         let config = self.config_path(places);
-        config.exists() || (self != Client::ClaudeCode && config.parent().is_some_and(Path::is_dir))
+        config.exists() || (self != AssistantApp::ClaudeCode && config.parent().is_some_and(Path::is_dir))
     }
 }
 

@@ -15,11 +15,11 @@ use anstream::print;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use clients::Client;
+use clients::AssistantApp;
 use launch::Launch;
 use places::Places;
-use plugins::Plugin;
-use step::{Outcome, State, Step};
+use plugins::PluginBundle;
+use step::{SetupStep, State, StepOutcome};
 
 use crate::commands::terminal::print_line;
 
@@ -27,7 +27,7 @@ use crate::commands::terminal::print_line;
 pub struct Args {
     /// The assistants to register the server with. Default: it offers those that it finds
     #[arg(value_name = "CLIENT", ignore_case = true)]
-    clients: Vec<Client>,
+    clients: Vec<AssistantApp>,
     /// Show what would be done, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -47,7 +47,7 @@ pub struct Args {
 
 #[derive(Default)]
 struct Plan {
-    steps: Vec<Step>,
+    steps: Vec<SetupStep>,
     notes: Vec<String>,
 }
 
@@ -63,9 +63,9 @@ pub fn run(mut args: Args, json: bool) -> Result<()> {
         }
     };
 
-    let mut outcomes: Vec<Outcome> = steps.iter().map(|step| step.plan(&places)).collect();
+    let mut outcomes: Vec<StepOutcome> = steps.iter().map(|step| step.plan(&places)).collect();
     outcomes.iter().for_each(|outcome| say(outcome));
-    let count = |outcomes: &[Outcome], state| outcomes.iter().filter(|outcome| outcome.state == state).count();
+    let count = |outcomes: &[StepOutcome], state| outcomes.iter().filter(|outcome| outcome.state == state).count();
     if count(&outcomes, State::Planned) > 0 && !args.dry_run && (!asks || is_agreed()?) {
         say(&"");
         for (step, outcome) in steps.iter().zip(&mut outcomes).filter(|(_, it)| it.state == State::Planned) {
@@ -95,23 +95,27 @@ fn plan_setup(args: &Args, places: &Places, asks: bool) -> Result<Plan> {
     }
     match args.plugins.clone().or_else(plugins::beside_this_program) {
         _ if args.no_plugins => {}
-        Some(folder) => plan.steps.extend(Plugin::ALL.map(|plugin| Step::Install(plugin, folder.clone()))),
+        Some(folder) => plan.steps.extend(PluginBundle::ALL.map(|plugin| SetupStep::Install(plugin, folder.clone()))),
         None => plan.notes.push(format!("This command came without plugins. To get them, {}.", plugins::HOW_TO_GET)),
     }
 
     // An assistant that nobody named is changed only with the user's yes.
-    let found: Vec<_> = Client::all().filter(|client| client.is_found(places)).collect();
+    let found: Vec<_> = AssistantApp::all().filter(|client| client.is_found(places)).collect();
     let clients = if args.clients.is_empty() && (asks || args.yes) { &found } else { &args.clients };
     if clients.is_empty() {
-        let words = |clients: Vec<Client>| clients.into_iter().map(Client::word).collect::<Vec<_>>().join(" ");
+        let words =
+            |clients: Vec<AssistantApp>| clients.into_iter().map(AssistantApp::word).collect::<Vec<_>>().join(" ");
         plan.notes.push(if found.is_empty() {
-            format!("No assistant was found. `moondust setup` takes any of these: {}", words(Client::all().collect()))
+            format!(
+                "No assistant was found. `moondust setup` takes any of these: {}",
+                words(AssistantApp::all().collect())
+            )
         } else {
             format!("To register with the assistants on this computer, run: moondust setup {}", words(found))
         });
     } else {
         let launch = Launch::of_this_program()?;
-        plan.steps.extend(clients.iter().map(|&client| Step::Register(client, launch.clone())));
+        plan.steps.extend(clients.iter().map(|&client| SetupStep::Register(client, launch.clone())));
         plan.notes.push(format!("Assistants start {}. If you move it, run setup again.", launch.command));
     }
     Ok(plan)
@@ -119,9 +123,9 @@ fn plan_setup(args: &Args, places: &Places, asks: bool) -> Result<Plan> {
 
 fn plan_undo(args: &Args) -> Plan {
     let is_everything = args.clients.is_empty();
-    let plugins = Plugin::ALL.into_iter().filter(|_| is_everything && !args.no_plugins).map(Step::Uninstall);
-    let clients = Client::all().filter(|client| is_everything || args.clients.contains(client));
-    Plan { steps: plugins.chain(clients.map(Step::Unregister)).collect(), notes: Vec::new() }
+    let plugins = PluginBundle::ALL.into_iter().filter(|_| is_everything && !args.no_plugins).map(SetupStep::Uninstall);
+    let clients = AssistantApp::all().filter(|client| is_everything || args.clients.contains(client));
+    Plan { steps: plugins.chain(clients.map(SetupStep::Unregister)).collect(), notes: Vec::new() }
 }
 
 fn is_agreed() -> Result<bool> {

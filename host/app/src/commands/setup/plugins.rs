@@ -15,18 +15,18 @@ pub const HOW_TO_GET: &str = "run setup from a release archive, or build them in
 const VERSION_STAMP: &[u8] = b"<moondust-plugin ";
 
 #[derive(Clone, Copy)]
-pub enum Plugin {
+pub enum PluginBundle {
     Vst3,
     Clap,
 }
 
-impl Plugin {
-    pub const ALL: [Plugin; 2] = [Plugin::Vst3, Plugin::Clap];
+impl PluginBundle {
+    pub const ALL: [PluginBundle; 2] = [PluginBundle::Vst3, PluginBundle::Clap];
 
     pub fn name(self) -> &'static str {
         match self {
-            Plugin::Vst3 => "VST3",
-            Plugin::Clap => "CLAP",
+            PluginBundle::Vst3 => "VST3",
+            PluginBundle::Clap => "CLAP",
         }
     }
 
@@ -59,7 +59,7 @@ impl Plugin {
 }
 
 pub fn has_both(folder: &Path) -> bool {
-    Plugin::ALL.iter().all(|plugin| plugin.inside(folder).exists())
+    PluginBundle::ALL.iter().all(|plugin| plugin.inside(folder).exists())
 }
 
 /// The plugins that came with this program: in a release archive, or in cargo's target folder.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use moondust_presets::{read_limited, write_atomically};
 
-use super::clients::Client;
+use super::clients::AssistantApp;
 use super::config::Format;
 use super::launch::Launch;
 use super::places::Places;
@@ -31,7 +31,7 @@ pub struct Rewrite {
 }
 
 impl Config {
-    pub fn read(client: Client, places: &Places) -> Result<Self> {
+    pub fn read(client: AssistantApp, places: &Places) -> Result<Self> {
         let (path, format) = (client.config_path(places), client.format());
         let text = path.symlink_metadata().is_ok().then(|| read_text(&path)).transpose()?;
         let entry = format.entry(text.as_deref().unwrap_or_default()).with_context(|| cannot_use(&path))?;

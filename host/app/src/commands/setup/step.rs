@@ -6,18 +6,18 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::clients::Client;
+use super::clients::AssistantApp;
 use super::launch::Launch;
 use super::places::Places;
-use super::plugins::{self, Plugin};
+use super::plugins::{self, PluginBundle};
 use super::registration::Config;
 
-pub enum Step {
+pub enum SetupStep {
     /// From this folder.
-    Install(Plugin, PathBuf),
-    Uninstall(Plugin),
-    Register(Client, Launch),
-    Unregister(Client),
+    Install(PluginBundle, PathBuf),
+    Uninstall(PluginBundle),
+    Register(AssistantApp, Launch),
+    Unregister(AssistantApp),
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -30,7 +30,7 @@ pub enum State {
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct StepOutcome {
     subject: &'static str,
     pub state: State,
     path: PathBuf,
@@ -38,27 +38,29 @@ pub struct Outcome {
     backup: Option<PathBuf>,
 }
 
-impl Step {
-    pub fn plan(&self, places: &Places) -> Outcome {
+impl SetupStep {
+    pub fn plan(&self, places: &Places) -> StepOutcome {
         self.take(places, State::Planned)
     }
 
     /// Reads everything afresh, as an assistant may have saved its config since the plan was shown.
-    pub fn apply(&self, places: &Places) -> Outcome {
+    pub fn apply(&self, places: &Places) -> StepOutcome {
         self.take(places, State::Done)
     }
 
-    fn take(&self, places: &Places, state: State) -> Outcome {
+    fn take(&self, places: &Places, state: State) -> StepOutcome {
         let (subject, path) = match self {
-            Step::Install(plugin, _) | Step::Uninstall(plugin) => (plugin.name(), plugin.installed(places)),
-            Step::Register(client, _) | Step::Unregister(client) => (client.name(), client.config_path(places)),
+            SetupStep::Install(plugin, _) | SetupStep::Uninstall(plugin) => (plugin.name(), plugin.installed(places)),
+            SetupStep::Register(client, _) | SetupStep::Unregister(client) => {
+                (client.name(), client.config_path(places))
+            }
         };
         let shown = path.display();
         let (change, no_change) = match self {
-            Step::Install(..) => (format!("copy the plugin to {shown}"), "installed already"),
-            Step::Uninstall(_) => (format!("remove {shown}"), "not installed"),
-            Step::Register(..) => (format!("register the server in {shown}"), "registered already"),
-            Step::Unregister(_) => (format!("take the server out of {shown}"), "not registered by setup"),
+            SetupStep::Install(..) => (format!("copy the plugin to {shown}"), "installed already"),
+            SetupStep::Uninstall(_) => (format!("remove {shown}"), "not installed"),
+            SetupStep::Register(..) => (format!("register the server in {shown}"), "registered already"),
+            SetupStep::Unregister(_) => (format!("take the server out of {shown}"), "not registered by setup"),
         };
         let mut backup = None;
         let (state, text) = match self.change(places, state == State::Done, &mut backup) {
@@ -66,13 +68,13 @@ impl Step {
             Ok(false) => (State::Unchanged, no_change.into()),
             Err(error) => (State::Failed, format!("{error:#}")),
         };
-        Outcome { subject, state, path, text, backup }
+        StepOutcome { subject, state, path, text, backup }
     }
 
     /// Whether there is, or was, anything to change.
     fn change(&self, places: &Places, is_real: bool, backup: &mut Option<PathBuf>) -> Result<bool> {
         let rewrite = match self {
-            Step::Install(plugin, folder) => {
+            SetupStep::Install(plugin, folder) => {
                 let (source, target) = (plugin.inside(folder), plugin.installed(places));
                 let differs = !plugins::are_same(&source, &target);
                 return if differs && is_real {
@@ -81,13 +83,13 @@ impl Step {
                     Ok(differs)
                 };
             }
-            Step::Uninstall(plugin) => {
+            SetupStep::Uninstall(plugin) => {
                 let target = plugin.installed(places);
                 let exists = target.symlink_metadata().is_ok();
                 return if exists && is_real { plugins::remove(&target).map(|()| true) } else { Ok(exists) };
             }
-            Step::Register(client, launch) => Config::read(*client, places)?.register(launch)?,
-            Step::Unregister(client) => Config::read(*client, places)?.unregister()?,
+            SetupStep::Register(client, launch) => Config::read(*client, places)?.register(launch)?,
+            SetupStep::Unregister(client) => Config::read(*client, places)?.unregister()?,
         };
         if let Some(rewrite) = rewrite.as_ref().filter(|_| is_real) {
             *backup = rewrite.apply()?;
@@ -96,7 +98,7 @@ impl Step {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for StepOutcome {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "  {:<16}", self.subject)?;
         match (self.state, &self.backup) {

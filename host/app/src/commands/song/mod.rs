@@ -5,12 +5,14 @@ mod play;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use moondust_listen::song::{LoudnessTarget, SongOptions, SongReport, render_song};
-use moondust_listen::{Budget, DEFAULT_RATE_HZ, write_file};
-use moondust_presets::{Folders, Note, write_atomically};
-use moondust_songs::{ExportFormat, LoadedSong, RenderFiles, SongFile, import_file};
+use moondust_actions::{Permission, export_song, render_song_files};
+use moondust_listen::{Budget, DEFAULT_RATE_HZ};
+use moondust_presets::Folders;
+use moondust_songs::{LoadedSong, LoudnessTarget, RenderFiles, SongFile, SongOptions, import_file};
 use serde_json::json;
 
+use super::interrupt::uninterrupted;
+use super::source::{ConfirmArgs, workspace};
 use super::terminal::{print_error_line, print_line, progress_bar};
 
 const FILE_HELP: &str = "A song's .toml file, or the name of one in the library, such as Earthrise or \"Rover Run\"";
@@ -18,26 +20,17 @@ const FILE_HELP: &str = "A song's .toml file, or the name of one in the library,
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: SongCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum SongCommand {
     /// Render a song to a WAV file, and measure the mix and each track
     Render(RenderArgs),
     /// Play a song, following edits to its file from the next bar
     Play(play::Args),
     /// Make a song from a Standard MIDI File
-    Import {
-        /// The MIDI file
-        file: PathBuf,
-        /// The song file to write [default: a song of the same name in the library]
-        #[arg(long, short, value_name = "F.toml")]
-        out: Option<PathBuf>,
-        /// Replace a song that exists
-        #[arg(long)]
-        overwrite: bool,
-    },
+    Import(ImportArgs),
     /// Write a song's notes as a MIDI or MusicXML file
     Export {
         #[arg(help = FILE_HELP)]
@@ -73,12 +66,32 @@ struct RenderArgs {
     rate: u32,
 }
 
+#[derive(clap::Args)]
+struct ImportArgs {
+    /// The MIDI file
+    file: PathBuf,
+    /// The song file to write [default: a song of the same name in the library]
+    #[arg(long, short, value_name = "F.toml")]
+    out: Option<PathBuf>,
+    /// Replace a song that exists, which goes into its history
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    confirm: ConfirmArgs,
+}
+
+impl Args {
+    pub fn plays(&self) -> bool {
+        matches!(self.action, SongCommand::Play(_))
+    }
+}
+
 pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     match args.action {
-        Action::Render(args) => render(args, json),
-        Action::Play(args) => play::run(args, json),
-        Action::Import { file, out, overwrite } => import(&file, out, overwrite, json),
-        Action::Export { file, out } => export(&file, out, json),
+        SongCommand::Render(args) => render(args, json),
+        SongCommand::Play(args) => play::run(args, json),
+        SongCommand::Import(args) => uninterrupted(|| import(&args, json)),
+        SongCommand::Export { file, out } => export(&file, out, json),
     }
 }
 
@@ -86,40 +99,40 @@ pub fn open(argument: &Path) -> anyhow::Result<SongFile> {
     SongFile::at_path_or_named(&Folders::from_environment()?, argument)
 }
 
-pub fn is_song_path(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-}
-
-/// Renders with a progress bar, after any warnings about the song's presets.
-pub fn rendered(loaded: &LoadedSong, options: &SongOptions) -> anyhow::Result<SongReport> {
+/// Loads a song, and warns of what in its presets cannot be played.
+pub fn load_with_warnings(file: &SongFile) -> anyhow::Result<LoadedSong> {
+    let loaded = file.load()?;
     loaded.warnings.iter().for_each(|warning| print_error_line!("moondust: {warning}"));
-    let progress = progress_bar("Rendering");
-    Ok(render_song(&loaded.song, &loaded.patches, options, &Budget::default(), &mut |done| progress.show(done))?)
+    Ok(loaded)
 }
 
-/// A name that the user did not choose must not replace anything: it may be the very file that was imported.
-fn default_out(file: &SongFile, ending: &str) -> anyhow::Result<PathBuf> {
-    let out = PathBuf::from(format!("{}.{ending}", file.name()));
-    ensure!(!out.exists(), "{} exists; name it with --out to replace it", out.display());
-    Ok(out)
+/// The path to write. One that the user did not choose must not replace anything: it may be the very file that the
+/// song was imported from.
+fn output(out: Option<PathBuf>, file: &SongFile, ending: &str) -> (PathBuf, Permission) {
+    let replacing = Permission::given_if(out.is_some(), "Name it with --out to replace it.");
+    (out.unwrap_or_else(|| format!("{}.{ending}", file.name()).into()), replacing)
 }
 
 fn render(args: RenderArgs, json: bool) -> anyhow::Result<()> {
     let file = open(&args.file)?;
-    let loaded = file.load()?;
-    let is_named = args.out.is_some();
-    let out = args.out.map_or_else(|| default_out(&file, "wav"), Ok)?;
-    ensure!(!is_song_path(&out), "--out is the WAV file to write, but {} is named like a song", out.display());
+    let loaded = load_with_warnings(&file)?;
+    let (out, replacing) = output(args.out, &file, "wav");
+    ensure!(
+        !SongFile::is_song_path(&out),
+        "--out is the WAV file to write, but {} is named like a song",
+        out.display()
+    );
     let destination = RenderFiles::new(&loaded.song, &out, args.stems);
-    if let Some(taken) = destination.files().iter().find(|path| !is_named && path.exists()) {
-        anyhow::bail!("{} exists; name the mix with --out to replace it", taken.display());
-    }
-    let mut options = destination.options();
+    let mut options = SongOptions::default();
     options.rate_hz = args.rate;
     options.loudness = args.loudness.map(|lufs| LoudnessTarget { lufs, ceiling_dbtp: args.ceiling });
     let bars = args.bars.map(|bars| loaded.song.bars_of(&bars));
     options.bars = bars.transpose().map_err(|problem| anyhow!("in --bars, {problem}"))?;
-    let report = rendered(&loaded, &options)?;
+    let progress = progress_bar("Rendering");
+    let report = render_song_files(&loaded, &destination, replacing, options, &Budget::default(), &mut |done| {
+        progress.show(done)
+    })?;
+    drop(progress);
 
     let (mix, files) = (report.mix.measures(), destination.files().iter().map(|path| path.to_string_lossy()));
     if json {
@@ -136,24 +149,20 @@ fn render(args: RenderArgs, json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn import(source: &Path, out: Option<PathBuf>, overwrite: bool, json: bool) -> anyhow::Result<()> {
-    let (text, remark) = import_file(source)?;
-    let file = match out {
+fn import(args: &ImportArgs, json: bool) -> anyhow::Result<()> {
+    let (text, remark) = import_file(&args.file)?;
+    let (workspace, requester) = (workspace()?, args.confirm.requester("the command line"));
+    let (file, loaded) = match &args.out {
         Some(out) => {
-            ensure!(is_song_path(&out), "{} must end in .toml", out.display());
-            ensure!(overwrite || !out.exists(), "{} exists; give --overwrite to replace it", out.display());
-            let is_protected = out.exists() && moondust_score::Song::is_marked_read_only(&open(&out)?.text()?);
-            ensure!(!is_protected, "{} is marked read-only", out.display());
-            write_atomically(&out, text.as_bytes())?;
-            open(&out)?
+            let replacing = Permission::given_if(args.overwrite, "Give --overwrite to replace it.");
+            workspace.write_imported_song(&requester, &args.file, &text, out, replacing)?
         }
         None => {
-            let name = source.file_stem().unwrap_or_default().to_string_lossy();
-            let note = Note::new("imported", "the command line");
-            SongFile::write(&Folders::from_environment()?, &name, &text, overwrite, &note)?.0
+            let name = args.file.file_stem().unwrap_or_default().to_string_lossy();
+            workspace.write_song(&requester, &name, &text, args.overwrite, "imported")?
         }
     };
-    let (path, loaded) = (file.path().context("the song has no file")?, file.load()?);
+    let path = file.path().context("the song has no file")?;
     if json {
         let song = &loaded.song;
         let tracks: Vec<_> = song.tracks().iter().map(|track| &track.name).collect();
@@ -170,13 +179,8 @@ fn import(source: &Path, out: Option<PathBuf>, overwrite: bool, json: bool) -> a
 
 fn export(argument: &Path, out: Option<PathBuf>, json: bool) -> anyhow::Result<()> {
     let file = open(argument)?;
-    let out = out.map_or_else(|| default_out(&file, "mid"), Ok)?;
-    if is_song_path(&out) {
-        ensure!(!out.exists(), "{} exists, and a song is never replaced by an export", out.display());
-        write_atomically(&out, file.text()?.as_bytes())?;
-    } else {
-        write_file(&out, &ExportFormat::of(&out)?.bytes(&file.notes()?)?)?;
-    }
+    let (out, replacing) = output(out, &file, "mid");
+    export_song(&file, &out, replacing)?;
     if json {
         print_line!("{}", json!({"file": out.to_string_lossy()}));
     } else {

@@ -4,20 +4,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use moondust_actions::text::paragraphs;
+use moondust_actions::{export_song, render_song_files};
 use moondust_engine::RATE_RANGE_HZ;
 use moondust_instance::threads::lock;
-use moondust_listen::song::{LoudnessTarget, SongOptions, SongReport, render_song};
-use moondust_listen::{Budget, DEFAULT_RATE_HZ, write_file};
+use moondust_listen::DEFAULT_RATE_HZ;
+use moondust_songs::{
+    ExportFormat, LoadedSong, LoudnessTarget, RenderFiles, SongFile, SongOptions, SongReport, import_file,
+};
 
 use super::song_of;
 use super::writing::add_song;
-use crate::frame::{Call, Outcome, Shape, Tool};
-use crate::wording::{self, paragraphs};
-use moondust_songs::{ExportFormat, LoadedSong, RenderFiles, SongFile, import_file};
+use crate::frame::{ArgumentType, Call, Tool, ToolResult};
+use crate::wording;
 
 pub fn tools() -> Vec<Tool> {
-    let number = |range: std::ops::RangeInclusive<f64>| Shape::Number(*range.start(), *range.end());
-    let rates = Shape::Integer(*RATE_RANGE_HZ.start() as i64, *RATE_RANGE_HZ.end() as i64);
+    let number = |range: std::ops::RangeInclusive<f64>| ArgumentType::Number(*range.start(), *range.end());
+    let rates = ArgumentType::Integer(*RATE_RANGE_HZ.start() as i64, *RATE_RANGE_HZ.end() as i64);
     vec![
         Tool::new(
             "render_song",
@@ -29,11 +32,15 @@ pub fn tools() -> Vec<Tool> {
         .on_song()
         .optional(
             "file",
-            Shape::Text,
+            ArgumentType::Text,
             "The full path to write, ending in .wav. Default: a new file in the songs' Exports folder.",
         )
-        .optional("stems", Shape::Switch, "true also writes each track beside the mix, as \"NAME - TRACK.wav\".")
-        .optional("bars", Shape::Text, "Only a section, by name, or bars such as \"5-8\". Default: the whole song.")
+        .optional("stems", ArgumentType::Switch, "true also writes each track beside the mix, as \"NAME - TRACK.wav\".")
+        .optional(
+            "bars",
+            ArgumentType::Text,
+            "Only a section, by name, or bars such as \"5-8\". Default: the whole song.",
+        )
         .optional(
             "loudness",
             number(LoudnessTarget::LUFS_RANGE),
@@ -54,13 +61,14 @@ pub fn tools() -> Vec<Tool> {
             import,
         )
         .replaces()
-        .required("file", Shape::Text, "The full path of a .mid or .toml file.")
-        .optional("song", Shape::Text, "The name to keep it under. Default: the file's.")
+        .required("file", ArgumentType::Text, "The full path of a .mid or .toml file.")
+        .optional("song", ArgumentType::Text, "The name to keep it under. Default: the file's.")
         .optional(
             "overwrite",
-            Shape::Switch,
+            ArgumentType::Switch,
             "true lets it replace a song of that name; undo_song takes that back.",
-        ),
+        )
+        .guarded(),
         Tool::new(
             "export_song",
             "Export a song's notes",
@@ -69,36 +77,41 @@ pub fn tools() -> Vec<Tool> {
             export,
         )
         .on_song()
-        .optional("format", Shape::Choice(&["midi", "musicxml"]), "Default: by the ending of `file`, or else midi.")
+        .optional(
+            "format",
+            ArgumentType::Choice(&["midi", "musicxml"]),
+            "Default: by the ending of `file`, or else midi.",
+        )
         .optional(
             "file",
-            Shape::Text,
+            ArgumentType::Text,
             "The full path to write, ending in .mid or .musicxml. Default: a new file in the songs' Exports folder.",
         )
         .overwrites_files(),
     ]
 }
 
-fn render(call: &Call) -> Outcome {
-    let _turn = lock(&call.session.songs.rendering);
+fn render(call: &Call) -> ToolResult {
+    let _turn = lock(&call.state.rendering);
     call.stop_if_cancelled()?;
     let file = song_of(call)?;
     let loaded = file.load()?;
-    let destination_of = |mix: &Path| RenderFiles::new(&loaded.song, mix, call.is_on("stems"));
-    let is_free = |mix: &Path| destination_of(mix).files().iter().all(|path| !path.exists());
+    let files_of = |mix: &Path| RenderFiles::new(&loaded.song, mix, call.is_on("stems"));
+    let is_free = |mix: &Path| files_of(mix).files().iter().all(|path| !path.exists());
     let mix = call.output_path("file", "wav")?.map_or_else(|| new_export(call, &file, "wav", is_free), Ok)?;
-    let destination = destination_of(&mix);
-    destination.files().iter().try_for_each(|path| call.may_write(path))?;
+    let files = files_of(&mix);
+    files.files().iter().try_for_each(|path| call.state.check_reach(path))?;
 
-    let mut options = destination.options();
+    let mut options = options_for(call, &loaded)?;
     options.rate_hz = call.get("rate").unwrap_or(DEFAULT_RATE_HZ);
     let ceiling_dbtp = call.get("ceiling");
     anyhow::ensure!(ceiling_dbtp.is_none() || call.get::<f64>("loudness").is_some(), "`ceiling` needs `loudness`.");
     let ceiling_dbtp = ceiling_dbtp.unwrap_or(LoudnessTarget::DEFAULT_CEILING_DBTP);
     options.loudness = call.get("loudness").map(|lufs| LoudnessTarget { lufs, ceiling_dbtp });
-    let report = rendered(call, &loaded, options, &call.budget())?;
+    let progress = &mut |done| call.progress(done, "Rendering");
+    let report = render_song_files(&loaded, &files, call.replacing(), options, &call.budget(), progress)?;
     let seconds = report.mix.measures().seconds;
-    let written = destination.files().iter().map(|path| format!("  {}", path.display()));
+    let written = files.files().iter().map(|path| format!("  {}", path.display()));
     Ok(paragraphs([
         format!("Rendered {seconds:.1} s of the song {:?} to:", file.name()),
         paragraphs(written),
@@ -111,26 +124,28 @@ fn render(call: &Call) -> Outcome {
 /// For `listen`: names the call's `song`, and measures its `bars`, as far as time allows.
 pub fn hear(call: &Call, time_limit: Duration) -> Result<(String, SongReport)> {
     let file = song_of(call)?;
-    let report = rendered(call, &file.load()?, SongOptions::default(), &call.budget().within(time_limit))?;
+    let (loaded, budget) = (file.load()?, call.budget().within(time_limit));
+    let report = loaded.render(&options_for(call, &loaded)?, &budget, &mut |done| call.progress(done, "Rendering"))?;
     Ok((format!("the song {:?}", file.name()), report))
 }
 
-fn rendered(call: &Call, loaded: &LoadedSong, mut options: SongOptions, budget: &Budget) -> Result<SongReport> {
+/// The default options, for the call's `bars`.
+fn options_for(call: &Call, loaded: &LoadedSong) -> Result<SongOptions> {
     let bars = call.get::<String>("bars").map(|bars| loaded.song.bars_of(&bars));
+    let mut options = SongOptions::default();
     options.bars = bars.transpose().map_err(|problem| anyhow!("`bars`: {problem}"))?;
-    Ok(render_song(&loaded.song, &loaded.patches, &options, budget, &mut |done| call.progress(done, "Rendering"))?)
+    Ok(options)
 }
 
-fn import(call: &Call) -> Outcome {
+fn import(call: &Call) -> ToolResult {
     let path = call.path(&call.need::<String>("file")?)?;
     let (text, remark) = import_file(&path)?;
     let name = call.get("song").unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     Ok(paragraphs([add_song(call, &name, &text, "imported")?, remark]).into())
 }
 
-fn export(call: &Call) -> Outcome {
+fn export(call: &Call) -> ToolResult {
     let file = song_of(call)?;
-    let song = file.notes()?;
     let asked = call.get::<String>("format").map(|format| if format == "midi" { "mid" } else { "musicxml" });
     let given = call.get::<String>("file").map(|text| call.path(&text)).transpose()?;
     let path = given.map_or_else(|| new_export(call, &file, asked.unwrap_or("mid"), |path| !path.exists()), Ok)?;
@@ -138,15 +153,15 @@ fn export(call: &Call) -> Outcome {
     let agrees =
         asked.is_none_or(|ending| ExportFormat::of(&path.with_extension(ending)).is_ok_and(|asked| asked == format));
     anyhow::ensure!(agrees, "The ending of `file` does not suit `format`.");
-    call.may_write(&path)?;
+    call.state.check_reach(&path)?;
     call.stop_if_cancelled()?;
-    write_file(&path, &format.bytes(&song)?)?;
+    export_song(&file, &path, call.replacing())?;
     Ok(format!("Wrote the notes of the song {:?} to {}.", file.name(), path.display()).into())
 }
 
 /// A path named after the song that replaces nothing, unless `overwrite` is on.
 fn new_export(call: &Call, file: &SongFile, ending: &str, is_free: impl Fn(&Path) -> bool) -> Result<PathBuf> {
-    let folder = call.session.folders.songs().join("Exports");
+    let folder = call.workspace().folders.songs().join("Exports");
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
     let numbered = (2..).map(|number| format!("{} {number}", file.name()));
     let mut paths =

@@ -4,22 +4,12 @@ mod exchange;
 mod playing;
 mod writing;
 
-use std::sync::Mutex;
-
 use anyhow::Result;
 
-use crate::frame::{Call, Resource, Shape, Tool};
+use crate::frame::{ArgumentType, Call, Resource, Tool};
 pub use exchange::hear;
-use moondust_songs::{SongFile, SongPlayer};
+use moondust_songs::SongFile;
 pub use playing::headline;
-
-/// What these tools keep between calls.
-#[derive(Default)]
-pub struct State {
-    player: Mutex<Option<SongPlayer>>,
-    /// Held from choosing a render's files until they are there, so that renders sent side by side see each other's.
-    rendering: Mutex<()>,
-}
 
 pub fn tools() -> Vec<Tool> {
     [writing::tools(), playing::tools(), exchange::tools()].into_iter().flatten().collect()
@@ -31,29 +21,29 @@ pub fn resources() -> Vec<Resource> {
             uri: "moondust://songs",
             name: "Songs",
             description: "The musician's songs and the examples.",
-            read: |session, _| writing::song_list(session),
+            read: |state, _| writing::song_list(state),
         },
         Resource {
             uri: "moondust://songs/{name}",
             name: "A song",
             description: "A song's file, exactly as it is written.",
-            read: |session, name| SongFile::find(&session.folders, name)?.text(),
+            read: |state, name| SongFile::find(&state.workspace.folders, name)?.text(),
         },
         Resource {
             uri: "moondust://play-status",
             name: "Play status",
             description: "The playing song's playhead, each track's level, and the mix's loudness, peak and spectrum.",
-            read: |session, _| Ok(playing::status(session)),
+            read: |state, _| Ok(playing::status(state)),
         },
     ]
 }
 
 impl Tool {
     fn on_song(self) -> Self {
-        self.required("song", Shape::Text, "The song's name.")
+        self.required("song", ArgumentType::Text, "The song's name.")
     }
 }
 
 fn song_of(call: &Call) -> Result<SongFile> {
-    SongFile::find(&call.session.folders, &call.need::<String>("song")?)
+    SongFile::find(&call.workspace().folders, &call.need::<String>("song")?)
 }

@@ -3,11 +3,11 @@
 use std::sync::MutexGuard;
 
 use anyhow::Context;
+use moondust_actions::text::paragraphs;
 use moondust_instance::threads::lock;
 
-use crate::frame::{Call, Outcome, Shape, Tool};
-use crate::session::Session;
-use crate::wording::paragraphs;
+use crate::frame::{ArgumentType, Call, Tool, ToolResult};
+use crate::state::ServerState;
 use moondust_songs::{PlayState, SongFile, SongPlayer};
 
 const NOTHING_PLAYS: &str = "No song is playing.";
@@ -26,31 +26,32 @@ pub fn tools() -> Vec<Tool> {
     let action = "Default: play if `song` is given, else only the other arguments. pause keeps the place and the \
                   tracks' instances; stop closes the song; status changes nothing.";
     vec![
-        tool.optional("song", Shape::Text, "The song's name. Default: the one that is open.")
-            .optional("action", Shape::Choice(&["play", "pause", "stop", "status"]), action)
-            .optional("from", Shape::Text, "Jumps to a section, by name, or to a bar's number.")
+        tool.optional("song", ArgumentType::Text, "The song's name. Default: the one that is open.")
+            .optional("action", ArgumentType::Choice(&["play", "pause", "stop", "status"]), action)
+            .optional("from", ArgumentType::Text, "Jumps to a section, by name, or to a bar's number.")
             .optional(
                 "loop",
-                Shape::Text,
+                ArgumentType::Text,
                 "A section, bars such as \"5-8\", \"all\" or \"off\". Default: as the song says.",
             )
-            .optional("metronome", Shape::Switch, "true adds a click, and false takes it away."),
+            .optional("metronome", ArgumentType::Switch, "true adds a click, and false takes it away.")
+            .guarded(),
     ]
 }
 
-fn player(session: &Session) -> MutexGuard<'_, Option<SongPlayer>> {
-    lock(&session.songs.player)
+fn player(state: &ServerState) -> MutexGuard<'_, Option<SongPlayer>> {
+    lock(&state.player)
 }
 
 fn is_playing(player: &SongPlayer, file: &SongFile) -> bool {
     (player.file().name(), player.file().path()) == (file.name(), file.path())
 }
 
-fn play(call: &Call) -> Outcome {
-    let session = call.session;
-    let file = call.get::<String>("song").map(|name| SongFile::find(&session.folders, &name)).transpose()?;
+fn play(call: &Call) -> ToolResult {
+    let state = call.state;
+    let file = call.get::<String>("song").map(|name| SongFile::find(&state.workspace.folders, &name)).transpose()?;
     let action = call.get::<String>("action").or(file.as_ref().map(|_| "play".into())).unwrap_or_default();
-    let mut open = player(session);
+    let mut open = player(state);
     call.stop_if_cancelled()?;
     match (action.as_str(), &*open) {
         ("stop", _) => return Ok(open.take().map_or(NOTHING_PLAYS.into(), stopped).into()),
@@ -64,7 +65,10 @@ fn play(call: &Call) -> Outcome {
 
     // Another song replaces the open one only once nothing more can go wrong.
     let other = file.filter(|file| !open.as_ref().is_some_and(|player| is_playing(player, file)));
-    let opened = other.map(|file| SongPlayer::open(file, &*session.output)).transpose()?;
+    if let Some(file) = &other {
+        call.workspace().guard_song_start(&call.requester(), &file.load()?)?;
+    }
+    let opened = other.map(|file| SongPlayer::open(file, &*state.output)).transpose()?;
     let player = opened.as_ref().or(open.as_ref()).context("No song is open. Give `song`.")?;
     player.reload();
     let (from, looped) = (call.get::<String>("from"), call.get::<String>("loop"));
@@ -92,19 +96,19 @@ fn stopped(player: SongPlayer) -> String {
     format!("Stopped {:?}. Its tracks are no longer instances.", player.file().name())
 }
 
-pub fn status(session: &Session) -> String {
-    player(session).as_ref().map_or(NOTHING_PLAYS.into(), |player| player.status().to_string())
+pub fn status(state: &ServerState) -> String {
+    player(state).as_ref().map_or(NOTHING_PLAYS.into(), |player| player.status().to_string())
 }
 
 /// Where the open song stands, or nothing.
-pub fn headline(session: &Session) -> String {
-    let status = player(session).as_ref().map(SongPlayer::position);
+pub fn headline(state: &ServerState) -> String {
+    let status = player(state).as_ref().map(SongPlayer::position);
     paragraphs(status.into_iter().flat_map(|status| [status.headline()].into_iter().chain(status.warnings())))
 }
 
 /// After a change to a song's file: hands it to the player, if that has the song open, and says when it is heard.
-pub fn follow(session: &Session, file: &SongFile) -> String {
-    let open = player(session);
+pub fn follow(state: &ServerState, file: &SongFile) -> String {
+    let open = player(state);
     let Some(player) = open.as_ref().filter(|player| is_playing(player, file)) else { return String::new() };
     player.reload();
     let status = player.position();
@@ -115,6 +119,6 @@ pub fn follow(session: &Session, file: &SongFile) -> String {
     }
 }
 
-pub fn stop_if_playing(session: &Session, file: &SongFile) -> String {
-    player(session).take_if(|player| is_playing(player, file)).map(stopped).unwrap_or_default()
+pub fn stop_if_playing(state: &ServerState, file: &SongFile) -> String {
+    player(state).take_if(|player| is_playing(player, file)).map(stopped).unwrap_or_default()
 }

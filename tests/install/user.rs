@@ -10,19 +10,19 @@ use tempfile::TempDir;
 pub const CLIENTS: [&str; 5] = ["claude-code", "claude-desktop", "codex", "vscode", "cursor"];
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub struct Desk {
+pub struct NewUser {
     pub home: Home,
-    user: TempDir,
+    user_folder: TempDir,
     pub program: PathBuf,
 }
 
-impl Desk {
+impl NewUser {
     pub fn new() -> Self {
         // On the binary's own disk, so that it can be linked and need not be copied.
-        let user = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let mut desk = Desk { home: Home::new(), user, program: PathBuf::new() };
-        desk.unpack_into("My Synths & \u{e9}'s");
-        desk
+        let user_folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let mut user = NewUser { home: Home::new(), user_folder, program: PathBuf::new() };
+        user.unpack_into("My Synths & \u{e9}'s");
+        user
     }
 
     pub fn unpack_into(&mut self, folder: &str) {
@@ -32,7 +32,7 @@ impl Desk {
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
-        relative.split('/').fold(self.user.path().to_owned(), |path, part| path.join(part))
+        relative.split('/').fold(self.user_folder.path().to_owned(), |path, part| path.join(part))
     }
 
     /// Where each client's own documentation puts its config.
@@ -74,7 +74,10 @@ impl Desk {
         let mut command = Command::new(&self.program);
         command.env_clear().envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
         command.envs(self.home.command().get_envs().filter_map(|(name, value)| Some((name, value?))));
-        command.env("HOME", self.user.path()).env("USERPROFILE", self.user.path()).current_dir(self.user.path());
+        command
+            .env("HOME", self.user_folder.path())
+            .env("USERPROFILE", self.user_folder.path())
+            .current_dir(self.user_folder.path());
         command
     }
 

@@ -7,33 +7,34 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use moondust_engine::Patch;
 use moondust_instance::threads::lock;
-use moondust_instance::{AudioOutput, Audition, Author, Connection, Edit, Instance, Playback, Role, Running, Setup};
+use moondust_instance::{
+    AudioOutput, Author, Connection, Edit, Instance, InstanceThreads, LiveAudition, Playback, Role, Setup,
+};
 use moondust_presets::Folders;
 
 /// The device is given back this long after the last note, as on some systems a DAW cannot open it meanwhile.
 const RING_OUT: Duration = Duration::from_secs(20);
 
-pub struct BuiltIn {
+pub struct BuiltInSynth {
     instance: Instance,
     /// Plays sounds that are not loaded anywhere, so that trying one leaves the current sound alone.
     previewer: OnceLock<Instance>,
-    running: OnceLock<Running>,
+    running: OnceLock<InstanceThreads>,
     output: Arc<dyn AudioOutput>,
-    speaker: Arc<Mutex<Option<Speaker>>>,
+    speaker: Arc<Mutex<Option<OpenDevice>>>,
 }
 
-/// An open device.
-struct Speaker {
+struct OpenDevice {
     instance_id: String,
     playback: Box<dyn Playback>,
     /// Dropping it calls off the closing.
     closing: Option<Sender<()>>,
 }
 
-impl BuiltIn {
+impl BuiltInSynth {
     pub fn new(folders: &Folders, output: Arc<dyn AudioOutput>) -> Self {
         let instance = Instance::new(Setup::new(folders.clone(), Role::Embedded));
-        BuiltIn { instance, previewer: OnceLock::new(), running: OnceLock::new(), output, speaker: Arc::default() }
+        BuiltInSynth { instance, previewer: OnceLock::new(), running: OnceLock::new(), output, speaker: Arc::default() }
     }
 
     pub fn connection(&self) -> Connection {
@@ -47,24 +48,24 @@ impl BuiltIn {
     }
 
     /// Starts notes on the built-in synth, and names the device that they come from.
-    pub fn play(&self, audition: &Audition) -> Result<String> {
+    pub fn play(&self, audition: &LiveAudition) -> Result<String> {
         self.play_on(&self.instance, audition)
     }
 
     /// The same with any patch.
-    pub fn preview(&self, patch: &Patch, audition: &Audition) -> Result<String> {
+    pub fn preview(&self, patch: &Patch, audition: &LiveAudition) -> Result<String> {
         let new = || Instance::new(Setup::new(self.instance.folders().clone(), Role::Embedded));
         let previewer = self.previewer.get_or_init(new);
         previewer.apply(Edit::between(Author::File, &previewer.patch(), patch))?;
         self.play_on(previewer, audition)
     }
 
-    fn play_on(&self, instance: &Instance, audition: &Audition) -> Result<String> {
+    fn play_on(&self, instance: &Instance, audition: &LiveAudition) -> Result<String> {
         let mut slot = lock(&self.speaker);
         let mut speaker = slot.take().filter(|open| open.instance_id == instance.id()).unwrap_or_else(|| {
             let source = instance.clone();
             let playback = self.output.open(Box::new(move |rate_hz| Box::new(source.audio_side(rate_hz))));
-            Speaker { instance_id: instance.id().into(), playback, closing: None }
+            OpenDevice { instance_id: instance.id().into(), playback, closing: None }
         });
         let device = match speaker.playback.status().device {
             Ok(device) => device,
@@ -78,7 +79,7 @@ impl BuiltIn {
     }
 }
 
-fn close_after(time: Duration, speaker: Weak<Mutex<Option<Speaker>>>) -> Sender<()> {
+fn close_after(time: Duration, speaker: Weak<Mutex<Option<OpenDevice>>>) -> Sender<()> {
     let (wanted, called_off) = channel();
     std::thread::spawn(move || {
         if called_off.recv_timeout(time) == Err(RecvTimeoutError::Timeout)

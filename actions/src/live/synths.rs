@@ -5,21 +5,21 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use anyhow::{Context, Result, bail};
 use moondust_instance::threads::lock;
 use moondust_instance::{AudioOutput, Directory, Role, Status};
-use moondust_presets::{Entry, Folders};
+use moondust_presets::Folders;
 
-use super::built_in::BuiltIn;
+use super::built_in::BuiltInSynth;
 use super::choice;
-use super::original::Original;
-use super::synth::{BUILT_IN, Done, ORIGINAL, Seen, Synth};
-use crate::wording::{ago, paragraphs};
+use super::space_dust::SpaceDust;
+use super::synth::{BUILT_IN, SPACE_DUST, Snapshot, SoundChange, Synth};
+use crate::text::paragraphs;
 
 /// What `instance` takes to drop the conversation's choice.
 const AUTOMATIC: &str = "auto";
 
 pub struct Synths {
-    pub built_in: BuiltIn,
+    pub(crate) built_in: BuiltInSynth,
     directory: Directory,
-    original: Arc<Original>,
+    original: Arc<SpaceDust>,
     conversation: Mutex<Conversation>,
     turn: Mutex<()>,
 }
@@ -32,18 +32,19 @@ struct Conversation {
 
 /// The plugins, apps and song tracks that are running.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Survey {
-    pub running: Vec<Seen>,
+    pub running: Vec<Snapshot>,
     /// The id of each that did not answer, and why.
     pub silent: Vec<(String, String)>,
 }
 
 impl Synths {
-    pub fn new(folders: &Folders, output: Arc<dyn AudioOutput>) -> Self {
+    pub(crate) fn new(folders: &Folders, output: Arc<dyn AudioOutput>) -> Self {
         Synths {
-            built_in: BuiltIn::new(folders, output),
+            built_in: BuiltInSynth::new(folders, output),
             directory: Directory::new(folders),
-            original: Arc::new(Original::new(folders)),
+            original: Arc::new(SpaceDust::new(folders)),
             conversation: Mutex::default(),
             turn: Mutex::default(),
         }
@@ -55,20 +56,21 @@ impl Synths {
     }
 
     /// The current sound. Naming an instance also chooses it for the rest of the conversation.
-    pub fn current(&self, instance: Option<String>) -> Result<Seen> {
+    pub fn current(&self, instance: Option<String>) -> Result<Snapshot> {
         self.current_among(instance, &|| self.survey())
     }
 
     /// The same, for a caller that has a survey already.
-    pub fn current_among(&self, instance: Option<String>, survey: &dyn Fn() -> Survey) -> Result<Seen> {
+    pub fn current_among(&self, instance: Option<String>, survey: &dyn Fn() -> Survey) -> Result<Snapshot> {
         match instance.as_deref().map(str::trim) {
             Some(wanted) if wanted.eq_ignore_ascii_case(AUTOMATIC) => {
                 *lock(&self.conversation) = Conversation::default()
             }
             Some(wanted) => {
-                let seen = self.with_id(wanted).map_or_else(|| self.named(wanted, survey()), Synth::look)?;
-                *lock(&self.conversation) = Conversation { chosen: Some(seen.synth.id().into()), last_changed: None };
-                return Ok(seen);
+                let snapshot = self.with_id(wanted).map_or_else(|| self.named(wanted, survey()), Synth::snapshot)?;
+                *lock(&self.conversation) =
+                    Conversation { chosen: Some(snapshot.synth.id().into()), last_changed: None };
+                return Ok(snapshot);
             }
             None => {}
         }
@@ -78,23 +80,23 @@ impl Synths {
             lock(&self.conversation).chosen = None;
             format!("Instance {chosen}, which was chosen, has closed. Nothing changed. {}", self.menu(&survey()))
         })?;
-        synth.look()
+        synth.snapshot()
     }
 
     /// "Undo that" means our last change, even if the musician has played another track since.
-    pub fn to_undo_on(&self, instance: Option<String>) -> Result<Seen> {
+    pub fn to_undo_on(&self, instance: Option<String>) -> Result<Snapshot> {
         let last_changed = lock(&self.conversation).last_changed.clone().filter(|_| instance.is_none());
         let Some(id) = last_changed else { return self.current(instance) };
         let synth = self.with_id(&id).with_context(|| {
             lock(&self.conversation).last_changed = None;
             format!("Instance {id}, which was changed last, has closed. Nothing changed.")
         })?;
-        synth.look()
+        synth.snapshot()
     }
 
-    pub fn note_change_on(&self, done: &Done, seen: &Seen) {
-        if done.applied.step.is_some() {
-            lock(&self.conversation).last_changed = Some(seen.synth.id().into());
+    pub(crate) fn note_change_on(&self, change: &SoundChange, snapshot: &Snapshot) {
+        if change.applied.step.is_some() {
+            lock(&self.conversation).last_changed = Some(snapshot.synth.id().into());
         }
     }
 
@@ -107,7 +109,7 @@ impl Synths {
         let mut survey = Survey { running: Vec::new(), silent: Vec::new() };
         for found in self.directory.list() {
             match found.sound {
-                Ok(sound) => survey.running.push(Seen { synth: Synth::Running(found.connection), sound }),
+                Ok(sound) => survey.running.push(Snapshot { synth: Synth::Running(found.connection), sound }),
                 Err(error) => survey.silent.push((found.connection.id().into(), error.to_string())),
             }
         }
@@ -116,40 +118,31 @@ impl Synths {
 
     /// Those that are not running instances: the original, if it has ever run, and the built-in synth.
     pub fn others(&self) -> Vec<Synth> {
-        let original = self.original.has_published().then(|| Synth::Original(Arc::clone(&self.original)));
+        let original = self.original.has_published().then(|| Synth::SpaceDust(Arc::clone(&self.original)));
         original.into_iter().chain([Synth::BuiltIn(self.built_in.connection())]).collect()
     }
 
     /// Every synth, without asking any how it is.
-    pub fn all(&self) -> Vec<Synth> {
+    pub(crate) fn all(&self) -> Vec<Synth> {
         self.directory.connections().into_iter().map(Synth::Running).chain(self.others()).collect()
     }
 
-    /// Every synth that has this preset's file loaded.
-    pub fn loaded_with(&self, entry: &Entry) -> Vec<Seen> {
-        let others = self.others().into_iter().filter_map(|synth| synth.look().ok());
-        let all = self.survey().running.into_iter().chain(others);
-        all.filter(|seen| entry.path().is_some() && seen.status().preset.path() == entry.path()).collect()
-    }
-
-    /// Those of them that move when the file does.
-    pub fn following(&self, entry: &Entry) -> Vec<Seen> {
-        let mut loaded = self.loaded_with(entry);
-        let has_quit = |seen: &Seen| matches!(seen.synth, Synth::Original(_)) && !seen.status().running;
-        loaded.retain(|seen| !seen.status().options.refuse_outside_edits && !has_quit(seen));
-        loaded
+    /// Every synth that answers, as it is now.
+    pub fn snapshots(&self) -> Vec<Snapshot> {
+        let others = self.others().into_iter().filter_map(|synth| synth.snapshot().ok());
+        self.survey().running.into_iter().chain(others).collect()
     }
 
     fn with_id(&self, id: &str) -> Option<Synth> {
         let id = id.to_lowercase().replace(' ', "-");
         match id.as_str() {
             BUILT_IN | "embedded" => Some(Synth::BuiltIn(self.built_in.started())),
-            ORIGINAL | "original" => Some(Synth::Original(Arc::clone(&self.original))),
+            SPACE_DUST | "original" => Some(Synth::SpaceDust(Arc::clone(&self.original))),
             _ => self.directory.connections().into_iter().find(|each| each.id() == id).map(Synth::Running),
         }
     }
 
-    fn named(&self, wanted: &str, mut survey: Survey) -> Result<Seen> {
+    fn named(&self, wanted: &str, mut survey: Survey) -> Result<Snapshot> {
         match choice::named(wanted, &statuses(&survey.running))[..] {
             [only] => Ok(survey.running.swap_remove(only)),
             [] => bail!("There is no instance {wanted:?}. Nothing changed. {}", self.menu(&survey)),
@@ -157,17 +150,17 @@ impl Synths {
         }
     }
 
-    fn by_default(&self, survey: Survey) -> Result<Seen> {
+    fn by_default(&self, survey: Survey) -> Result<Snapshot> {
         if survey.running.is_empty() && survey.silent.is_empty() {
-            let original = self.original.may_be_running().then(|| Synth::Original(Arc::clone(&self.original)));
-            return original.unwrap_or_else(|| Synth::BuiltIn(self.built_in.started())).look();
+            let original = self.original.may_be_running().then(|| Synth::SpaceDust(Arc::clone(&self.original)));
+            return original.unwrap_or_else(|| Synth::BuiltIn(self.built_in.started())).snapshot();
         }
         if let ([], [(id, cause)]) = (&survey.running[..], &survey.silent[..]) {
             bail!("Instance {id} is running but does not answer ({cause}). Nothing changed. {}", self.menu(&survey));
         }
-        // A song's tracks all play at once, and must not outshout the instrument in the musician's hands.
+        // A song's tracks all play at once, and must not count as more recently played than the musician's own instrument.
         let (tracks, instruments): (Vec<_>, Vec<_>) =
-            survey.running.iter().cloned().partition(|seen| seen.status().role == Role::Track);
+            survey.running.iter().cloned().partition(|snapshot| snapshot.status().role == Role::Track);
         let mut candidates = if instruments.is_empty() { tracks } else { instruments };
         match choice::most_recent(&statuses(&candidates)).filter(|_| survey.silent.is_empty()) {
             Some(index) => Ok(candidates.swap_remove(index)),
@@ -180,19 +173,13 @@ impl Synths {
     }
 
     fn menu(&self, survey: &Survey) -> String {
-        let running = survey.running.iter().map(|seen| format!("  {}, {}", seen.label(), use_of(seen.status())));
+        let running = survey.running.iter().map(|snapshot| format!("  {}, {}", snapshot.label(), snapshot.last_use()));
         let silent = survey.silent.iter().map(|(id, _)| format!("  instance {id}, which does not answer"));
         let others = self.others().into_iter().map(|synth| format!("  {}", synth.id()));
         paragraphs(["`instance` takes one of:".to_owned()].into_iter().chain(running).chain(silent).chain(others))
     }
 }
 
-fn statuses(seen: &[Seen]) -> Vec<&Status> {
-    seen.iter().map(Seen::status).collect()
-}
-
-/// When the musician last used it.
-pub fn use_of(status: &Status) -> String {
-    let played = status.last_played.map_or("not played yet".into(), |time| format!("last played {}", ago(time)));
-    played + &status.last_touched.map(|time| format!(", touched {}", ago(time))).unwrap_or_default()
+fn statuses(snapshot: &[Snapshot]) -> Vec<&Status> {
+    snapshot.iter().map(Snapshot::status).collect()
 }

@@ -1,0 +1,112 @@
+//! The sound that a request is about, live or stored, and writing the result of a search back to it.
+
+use anyhow::{Result, ensure};
+use moondust_engine::Patch;
+use moondust_listen::Audition;
+use moondust_presets::Entry;
+use moondust_score::DEFAULT_TEMPO_BPM;
+
+use crate::guard::moved;
+use crate::{PresetChange, Requester, Snapshot, SoundChange, Synth, Workspace};
+
+/// A live sound or a preset, as it was when it was read.
+#[non_exhaustive]
+pub struct SoundTarget {
+    pub patch: Patch,
+    /// `"Halo Pad" on the built-in synth`, or `the preset "Halo Pad"`.
+    pub label: String,
+    pub tempo_bpm: f64,
+    /// What its file holds that cannot be played.
+    pub warnings: Vec<String>,
+    pub place: SoundPlace,
+}
+
+pub enum SoundPlace {
+    Live(Box<Snapshot>),
+    Preset(Entry),
+}
+
+/// What [`Workspace::change_target`] did.
+pub enum TargetChange {
+    Live(Box<SoundChange>),
+    Preset(Box<PresetChange<()>>),
+}
+
+impl SoundTarget {
+    /// The preset's name.
+    pub fn name(&self) -> &str {
+        match &self.place {
+            SoundPlace::Live(synth) => &synth.status().preset.name,
+            SoundPlace::Preset(entry) => &entry.name,
+        }
+    }
+
+    /// A phrase that suits it.
+    pub fn audition(&self) -> Audition {
+        Audition::suiting(&self.patch, self.name(), self.tempo_bpm)
+    }
+
+    pub fn is_space_dust(&self) -> bool {
+        matches!(&self.place, SoundPlace::Live(snapshot) if matches!(snapshot.synth, Synth::SpaceDust(_)))
+    }
+}
+
+impl Workspace {
+    /// Naming an instance also chooses it for later requests.
+    pub fn current_target(&self, instance: Option<String>) -> Result<SoundTarget> {
+        let synth = self.synths.current(instance)?;
+        Ok(SoundTarget {
+            patch: synth.sound.patch.clone(),
+            label: synth.label(),
+            tempo_bpm: synth.status().tempo_bpm,
+            warnings: synth.status().preset.warnings.clone(),
+            place: SoundPlace::Live(Box::new(synth)),
+        })
+    }
+
+    pub fn preset_target(&self, name: &str) -> Result<SoundTarget> {
+        let (entry, preset) = self.library().load(name)?;
+        Ok(SoundTarget {
+            warnings: preset.warnings(),
+            patch: preset.patch,
+            label: format!("the preset {:?}", entry.name),
+            tempo_bpm: DEFAULT_TEMPO_BPM,
+            place: SoundPlace::Preset(entry),
+        })
+    }
+
+    /// Sets the values in which `wanted` differs from the target's patch. Whatever else has moved since the target was
+    /// read stays where it is. `save` is for a live sound, as in [`edit_sound`](Self::edit_sound).
+    pub fn change_target(
+        &self,
+        requester: &Requester,
+        target: &SoundTarget,
+        wanted: &Patch,
+        note: &str,
+        save: bool,
+    ) -> Result<TargetChange> {
+        let _turn = self.synths.take_turn();
+        let values = moved(&target.patch, wanted);
+        match &target.place {
+            SoundPlace::Live(earlier) => {
+                // A search takes a while, and its result must not be written into another preset.
+                let synth = earlier.synth.clone().snapshot()?;
+                let loaded = &synth.status().preset;
+                ensure!(
+                    loaded.name == target.name() && loaded.source == earlier.status().preset.source,
+                    "{:?} was loaded on {} in the meantime. Nothing changed.",
+                    loaded.name,
+                    synth.name()
+                );
+                Ok(TargetChange::Live(self.edit_sound(requester, &synth, values.collect(), note, save)?.into()))
+            }
+            SoundPlace::Preset(entry) => {
+                let change = self.change_preset(requester, entry, note, |preset| {
+                    values.for_each(|(param, value)| preset.set(param, value));
+                    Ok(())
+                });
+                Ok(TargetChange::Preset(change?.into()))
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What actions work on.
+
+use std::sync::{Arc, Mutex};
+
+use moondust_instance::AudioOutput;
+use moondust_listen::LevelGuard;
+use moondust_presets::{Folders, Library};
+
+use crate::Synths;
+
+/// One user's folders and the synths that are running for them. Making one touches nothing on disk.
+pub struct Workspace {
+    pub folders: Folders,
+    pub synths: Synths,
+    pub(crate) level_guard: Mutex<LevelGuard>,
+}
+
+impl Workspace {
+    /// `output` is opened only when something is to be played.
+    pub fn new(folders: Folders, output: Arc<dyn AudioOutput>) -> Self {
+        Self { synths: Synths::new(&folders, output), folders, level_guard: Mutex::default() }
+    }
+
+    /// Opened afresh, as the musician may choose another folder at any time.
+    pub fn library(&self) -> Library {
+        Library::open(&self.folders)
+    }
+}

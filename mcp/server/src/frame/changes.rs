@@ -1,0 +1,40 @@
+//! The arguments that set parameters.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow};
+use moondust_actions::PresetEdit;
+
+use super::{ArgumentType, Call, Tool};
+
+const CHANGES_HELP: &str = "Parameter ids with their new values, such as {\"filterCutoff\": \"1.2 kHz\", \
+    \"osc1Waveform\": \"Saw\", \"reverbEnabled\": \"on\", \"envRelease\": \"*2\"}. A value is a number with or without \
+    a unit (\"250 ms\", \"40%\", \"-6 dB\", \"1/8\"), a menu's label, on or off, or relative: \"*0.5\", \"+=3\", \"-=3\". \
+    A bare number, signed or not, is the stored value. list_parameters has the ids.";
+
+impl Tool {
+    pub fn takes_changes(self) -> Self {
+        self.required("changes", ArgumentType::TextMap, CHANGES_HELP)
+    }
+}
+
+impl Call<'_> {
+    /// What the call's `changes`, `tags` and `description` ask for, which may be nothing.
+    pub fn edit(&self) -> PresetEdit {
+        let mut edit = PresetEdit::default();
+        edit.values = self.get::<BTreeMap<String, String>>("changes").unwrap_or_default().into_iter().collect();
+        edit.tags = self.get::<Vec<String>>("tags").map(|tags| tags.join(","));
+        edit.description = self.get("description");
+        edit
+    }
+
+    /// The same, for a tool that has nothing else to do.
+    pub fn needed_edit(&self) -> Result<PresetEdit> {
+        Some(self.edit()).filter(|edit| !edit.is_empty()).ok_or_else(|| anyhow!("`changes` is empty. {CHANGES_HELP}"))
+    }
+}
+
+/// Adds the way forward to the faults in an edit.
+pub fn with_parameter_advice(faults: anyhow::Error) -> anyhow::Error {
+    anyhow!("{faults}\nNothing changed. list_parameters gives ids and ranges.")
+}

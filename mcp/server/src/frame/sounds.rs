@@ -1,0 +1,80 @@
+//! Arguments that name a sound or say how to change one, worded and read in one place.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use moondust_actions::{Snapshot, SoundTarget};
+use moondust_listen::is_audio_name;
+
+use super::paths::unquoted;
+use super::{ArgumentType, Call, Tool};
+
+impl Call<'_> {
+    /// The synth that `instance` names, or else the current one.
+    pub fn synth(&self) -> Result<Snapshot> {
+        self.workspace().synths.current(self.get("instance"))
+    }
+
+    /// The `preset` argument if there is one, and otherwise the current sound.
+    pub fn target(&self) -> Result<SoundTarget> {
+        match self.get::<String>("preset") {
+            Some(name) => self.workspace().preset_target(&name),
+            None => self.current_target(),
+        }
+    }
+
+    /// A preset by name, or for "current" the current sound.
+    pub fn target_named(&self, name: &str) -> Result<SoundTarget> {
+        if name.trim().eq_ignore_ascii_case("current") {
+            self.current_target()
+        } else {
+            self.workspace().preset_target(name)
+        }
+    }
+
+    pub fn current_target(&self) -> Result<SoundTarget> {
+        self.workspace().current_target(self.get("instance"))
+    }
+
+    /// For an argument that names an audio file, a preset or "current": the file, if it is one.
+    pub fn audio_path(&self, text: &str) -> Result<Option<PathBuf>> {
+        // A preset in a subfolder has a slash in its name too.
+        let is_path = text.contains(std::path::is_separator) && self.workspace().library().find(text).is_err();
+        (is_path || is_audio_name(unquoted(text))).then(|| self.path(text)).transpose()
+    }
+
+    pub fn note_or(&self, default: &str) -> String {
+        self.get("note").unwrap_or_else(|| default.to_owned())
+    }
+}
+
+impl Tool {
+    pub fn on_sound(self) -> Self {
+        self.optional(
+            "instance",
+            ArgumentType::Text,
+            "Which synth: an id, name or track from get_status. It stays chosen until \"auto\" is given. Usually left out.",
+        )
+    }
+
+    pub fn edits_sound(self) -> Self {
+        let save = "false changes only the live sound, not the loaded preset's file. Default true.";
+        self.replaces().noted().optional("save", ArgumentType::Switch, save).guarded().on_sound()
+    }
+
+    pub fn noted(self) -> Self {
+        self.optional(
+            "note",
+            ArgumentType::Text,
+            "A few words on why, such as \"darker\". The musician sees it in the history.",
+        )
+    }
+
+    pub fn guarded(self) -> Self {
+        self.optional(
+            "confirm",
+            ArgumentType::Switch,
+            "true allows a jump in level that was held back. Ask the musician first.",
+        )
+    }
+}

@@ -1,0 +1,107 @@
+//! Tells in a few milliseconds whether a change is too slight to make any key jump.
+//!
+//! Three test notes are played with a little noise added, which excites every resonance, between keys too. The change
+//! is slight if the waveform stays nearly the same in every narrow band at every moment. Comparing waveforms, and not
+//! levels, also notices a comb whose teeth have moved within a band.
+
+use moondust_engine::{Engine, Param, Patch};
+
+use super::keyboard::{self, BLOCKS_A_SECOND};
+use crate::decibels::{db_gain, power_db};
+use crate::measure::stft::{Stft, window_frames};
+use crate::{Audio, DEFAULT_RATE_HZ};
+
+const ADDED_NOISE_LEVEL: f32 = 0.05;
+/// The whole length of a note is followed at this rate, which takes a sixth of the time.
+const LOW_RATE_HZ: u32 = 8_000;
+const LOW_RATE_KEYS: [u8; 2] = [29, 87];
+const TAIL_BLOCKS: usize = 10;
+/// The whole spectrum is covered by the start of one note.
+const FULL_RATE_KEY: u8 = 58;
+const FULL_RATE_BLOCKS: usize = 7;
+
+/// The most that the waveform may differ in a band, as a share of its amplitude there.
+const LARGEST_DIFFERENCE: f32 = 0.75;
+/// Bands this far under the loudest are rounding noise.
+const IGNORED_BELOW_DB: f32 = -90.0;
+const SPECTRA_A_MOMENT: usize = 4;
+const LEAST_BINS_A_BAND: usize = 3;
+/// A band is about a semitone wide.
+const BANDS_A_BIN_NUMBER: usize = 16;
+
+pub struct TestNotes {
+    patch: Patch,
+    tempo_bpm: f64,
+    notes: Vec<TestNote>,
+}
+
+struct TestNote {
+    audio: Audio,
+    powers: Vec<f32>,
+}
+
+impl TestNotes {
+    pub fn play(patch: &Patch, tempo_bpm: f64) -> Self {
+        let noisy = patch.clone().with(Param::NoiseLevel, patch[Param::NoiseLevel].max(ADDED_NOISE_LEVEL));
+        let hold_blocks = keyboard::hold_blocks(patch, tempo_bpm);
+        let note = |key, rate_hz: u32, held_blocks: usize, tail_blocks: usize| {
+            let [held, tail] = [held_blocks, tail_blocks].map(|blocks| blocks * rate_hz as usize / BLOCKS_A_SECOND);
+            let mut audio = Audio { rate_hz, left: vec![0.0; held + tail], right: vec![0.0; held + tail] };
+            let mut engine = Engine::offline(rate_hz as f32, &noisy);
+            keyboard::press(&mut engine, key, tempo_bpm);
+            engine.render(&mut audio.left[..held], &mut audio.right[..held]);
+            keyboard::release(&mut engine, key);
+            engine.render(&mut audio.left[held..], &mut audio.right[held..]);
+            TestNote { powers: band_powers(&audio), audio }
+        };
+        let whole = LOW_RATE_KEYS.map(|key| note(key, LOW_RATE_HZ, hold_blocks, TAIL_BLOCKS));
+        let notes = whole.into_iter().chain([note(FULL_RATE_KEY, DEFAULT_RATE_HZ, FULL_RATE_BLOCKS, 0)]).collect();
+        Self { patch: patch.clone(), tempo_bpm, notes }
+    }
+
+    pub fn are_of(&self, patch: &Patch, tempo_bpm: f64) -> bool {
+        self.tempo_bpm == tempo_bpm && self.patch == *patch
+    }
+
+    /// The most that any band has risen, in dB. `None` if the change is not slight.
+    pub fn rise_from(&self, earlier: &TestNotes) -> Option<f32> {
+        let mut pairs = self.notes.iter().zip(&earlier.notes);
+        pairs.try_fold(0.0, |most_db: f32, (new, old)| Some(most_db.max(new.rise_from(old)?)))
+    }
+}
+
+impl TestNote {
+    fn rise_from(&self, old: &TestNote) -> Option<f32> {
+        let floor = old.powers.iter().copied().fold(0.0, f32::max) * db_gain(2.0 * IGNORED_BELOW_DB);
+        // A silent note shows nothing of what other keys do.
+        if self.audio.frames() != old.audio.frames() || floor == 0.0 {
+            return None;
+        }
+        let minus = |new: &[f32], old: &[f32]| new.iter().zip(old).map(|(new, old)| new - old).collect();
+        let (left, right) = (minus(&self.audio.left, &old.audio.left), minus(&self.audio.right, &old.audio.right));
+        let differences = band_powers(&Audio { rate_hz: old.audio.rate_hz, left, right });
+        let highest_ratio = |powers: &[f32]| {
+            powers.iter().zip(&old.powers).map(|(power, old)| power / old.max(floor)).fold(0.0, f32::max)
+        };
+        (highest_ratio(&differences) <= LARGEST_DIFFERENCE.powi(2)).then(|| power_db(highest_ratio(&self.powers)))
+    }
+}
+
+/// The power in each band, moment after moment.
+fn band_powers(audio: &Audio) -> Vec<f32> {
+    let mut stft = Stft::new(audio.rate_hz, window_frames(audio.rate_hz), window_frames(audio.rate_hz) / 2);
+    let next_edge = |&bin: &usize| Some(bin + LEAST_BINS_A_BAND.max(bin / BANDS_A_BIN_NUMBER));
+    let edges: Vec<usize> =
+        std::iter::successors(Some(1), next_edge).take_while(|&bin| bin < stft.bin_count()).collect();
+    let (mut powers, mut spectra) = (Vec::new(), 0);
+    stft.push(&audio.left, &audio.right, |spectrum| {
+        if spectra % SPECTRA_A_MOMENT == 0 {
+            powers.resize(powers.len() + edges.len() - 1, 0.0);
+        }
+        spectra += 1;
+        for (power, band) in powers.iter_mut().rev().zip(edges.windows(2)) {
+            *power += spectrum[band[0]..band[1]].iter().sum::<f32>();
+        }
+    });
+    powers
+}

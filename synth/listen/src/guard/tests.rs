@@ -1,0 +1,109 @@
+use moondust_engine::{Kind, Param, Param::*};
+use moondust_score::DEFAULT_TEMPO_BPM;
+
+use super::*;
+
+fn plain(patch: &Patch) -> Amplified<'_> {
+    Amplified { patch, gain_db: 0.0 }
+}
+
+fn patch(changes: &[(&str, &str)]) -> Patch {
+    let sine = [("osc1Waveform", "Sine"), ("osc2Level", "0"), ("osc1Level", "0.1"), ("envRelease", "10 ms")];
+    Patch::default().edited(sine).unwrap().patch.edited(changes.iter().copied()).unwrap().patch
+}
+
+/// With the earlier sound known, so that the screen gets its chance to let the change through.
+fn jump(before: &Patch, after: &Patch) -> Option<LevelJump> {
+    let mut guard = LevelGuard::default();
+    guard.prepare(before, DEFAULT_TEMPO_BPM);
+    guard.jump(&[plain(before)], plain(after), DEFAULT_TEMPO_BPM)
+}
+
+#[test]
+fn a_narrow_resonance_is_found_on_its_key() {
+    for (key, hz) in [(30, "46.25"), (69, "440"), (95, "1975.5")] {
+        let bell = |freq, gain, q| [(freq, hz), (gain, "15"), (q, "10")];
+        let bells = [
+            bell("finalEQB2Freq", "finalEQB2Gain", "finalEQB2Q"),
+            bell("finalEQB3Freq", "finalEQB3Gain", "finalEQB3Q"),
+        ];
+        let off = patch(bells.as_flattened());
+        let found = jump(&off, &off.clone().with(FinalEqEnabled, 1.0)).expect(hz);
+        assert_eq!(found.key, key);
+        assert!(found.added_db.is_some_and(|db| (db - 30.0).abs() < 2.0), "{found}");
+    }
+}
+
+#[test]
+fn shortening_a_slow_attack_is_a_jump() {
+    let slow = patch(&[("osc1Level", "1"), ("masterVolume", "2"), ("envAttack", "8")]);
+    assert!(jump(&slow, &slow.clone().with(EnvAttack, 0.01)).is_some());
+    assert_eq!(jump(&slow.clone().with(EnvAttack, 0.01), &slow), None);
+}
+
+#[test]
+fn slight_steps_stop_at_the_ceiling_and_may_go_back_down() {
+    let start = patch(&[("osc1Level", "1"), ("masterVolume", "2"), ("finalEQEnabled", "on")]);
+    let step = |gain_db: u8| start.clone().with(FinalEqB3Gain, gain_db.into());
+    let mut guard = LevelGuard::default();
+    let mut between = |from, to| guard.jump(&[plain(&step(from))], plain(&step(to)), DEFAULT_TEMPO_BPM);
+    let (from, held) = (0..15).find_map(|from| Some((from, between(from, from + 1)?))).expect("a step held back");
+    assert!((12.0..13.1).contains(&held.peak_dbfs), "{held}");
+    assert_eq!(between(from + 2, from + 1), None);
+}
+
+#[test]
+fn a_fader_counts_and_so_do_the_other_sounds() {
+    let (sound, mut guard) = (patch(&[("osc1Level", "1")]), LevelGuard::default());
+    let at = |gain_db| Amplified { patch: &sound, gain_db };
+    let mut is_held = |before: &[Amplified], after| guard.jump(before, after, DEFAULT_TEMPO_BPM).is_some();
+    assert!(is_held(&[at(-10.0)], at(6.0)));
+    assert!(!is_held(&[at(-40.0)], at(-20.0)));
+    assert!(!is_held(&[at(-10.0), at(0.0)], at(6.0)));
+    assert!(!is_held(&[], at(6.0)) && is_held(&[], at(30.0)));
+}
+
+/// Random changes of random resonant sounds. `MOONDUST_GUARD_CASES` asks for more of them.
+#[test]
+fn what_the_screen_calls_slight_adds_little_on_every_key() {
+    let cases: usize = std::env::var("MOONDUST_GUARD_CASES").map_or(3, |cases| cases.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut tried, mut worst_db) = (0, 0.0f32);
+    for _ in 0..cases {
+        let (before, after, rise_db) = loop {
+            tried += 1;
+            let before = (0..60).fold(patch(&[]), |patch, _| moved(&patch, &mut random, 1.0));
+            let before = before.with(EnvAttack, 0.01 + random.f32()).with(FilterEnvAttack, 0.01 + random.f32());
+            let reach = random.f32().powi(2);
+            let after = moved(&before, &mut random, reach);
+            let [old, new] = [&before, &after].map(|patch| TestNotes::play(patch, DEFAULT_TEMPO_BPM));
+            match new.rise_from(&old) {
+                Some(rise_db) if rise_db > 0.0 => break (before, after, rise_db),
+                _ => {}
+            }
+        };
+        let [old, new] = [&before, &after].map(|patch| keyboard::levels(patch, DEFAULT_TEMPO_BPM));
+        let most_db = old.iter().zip(&new).map(|(old, new)| new.peak_dbfs - old.peak_dbfs).fold(0.0, f32::max);
+        let moved: Vec<_> = before.differences(&after).map(|param| (param, before[param], after[param])).collect();
+        assert!(most_db <= rise_db + ESTIMATE_MARGIN_DB, "{most_db} dB, not {rise_db}: {moved:?} in {before:?}");
+        worst_db = worst_db.max(most_db - rise_db);
+    }
+    println!("{cases} of {tried} changes were slight, and a key rose at most {worst_db:.1} dB more than estimated");
+}
+
+/// With one parameter moved by up to `reach` of its travel.
+fn moved(patch: &Patch, random: &mut fastrand::Rng, reach: f32) -> Patch {
+    let param = Param::ALL[random.usize(..Param::ALL.len())];
+    let reach = if matches!(param.kind(), Kind::Number { .. }) { reach } else { 1.0 };
+    let position = param.to_knob(patch[param]);
+    patch.clone().with(param, param.from_knob(position + reach * (random.f32() - position)))
+}
+
+#[test]
+fn a_small_move_of_the_cutoff_is_slight() {
+    let pad = patch(&[("osc1Waveform", "Saw"), ("filterResonance", "0.2"), ("reverbEnabled", "on")]);
+    let [low, high] =
+        [900.0, 1_100.0].map(|hz| TestNotes::play(&pad.clone().with(FilterCutoff, hz), DEFAULT_TEMPO_BPM));
+    assert!(high.rise_from(&low).is_some_and(|db| (3.0..4.5).contains(&db)), "{:?}", high.rise_from(&low));
+    assert!(low.rise_from(&high).is_some_and(|db| db < 1.0), "{:?}", low.rise_from(&high));
+}
