@@ -2,5 +2,6 @@
 
 mod measure;
 mod pinned;
+mod recordings;
 mod render;
 mod words;

@@ -37,6 +37,7 @@ pub struct Recording {
     pub(super) start_s: f32,
     pub(super) is_cut_short: bool,
     pub(super) raised_db: f32,
+    damage: Option<String>,
 }
 
 impl Recording {
@@ -46,8 +47,9 @@ impl Recording {
             return Err(Error::Request("the stretch must start at 0 s or later, and end after it starts".into()));
         }
         let length_s = end_s.map_or(MOST_READ_S, |end_s| MOST_READ_S.min(end_s - start_s));
-        let recording = Recording::new(&AudioFile::open(path)?.read(start_s, length_s, budget)?)?;
-        Ok(Recording { start_s: recording.start_s + start_s as f32, ..recording })
+        let mut file = AudioFile::open(path)?;
+        let recording = Recording::new(&file.read(start_s, length_s, budget)?)?;
+        Ok(Recording { start_s: recording.start_s + start_s as f32, damage: file.damage(), ..recording })
     }
 
     /// Takes the first note in `audio`.
@@ -91,6 +93,7 @@ impl Recording {
             measures,
             partials,
             raised_db,
+            damage: None,
         })
     }
 
@@ -102,6 +105,11 @@ impl Recording {
     /// Where the note begins, in the audio that it was taken from.
     pub fn start_s(&self) -> f32 {
         self.start_s
+    }
+
+    /// A sentence to show if the file could be read only in part.
+    pub fn damage(&self) -> Option<&str> {
+        self.damage.as_deref()
     }
 
     pub(super) fn seconds(&self) -> f32 {

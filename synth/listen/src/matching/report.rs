@@ -33,6 +33,7 @@ impl Matched {
             note_name(self.best.key),
             self.best.hold_s
         ));
+        lines.extend(recording.damage().map(|damage| format!("Warning: {damage}")));
         if recording.is_cut_short {
             lines.push(format!("Only its first {:.0} s were matched.", recording.seconds()));
         }
