@@ -7,6 +7,7 @@ mod pattern;
 mod phrase;
 mod pitch;
 mod playhead;
+mod scale;
 mod song;
 mod time;
 
@@ -15,5 +16,6 @@ pub use pattern::{PATTERN_HELP, PatternError};
 pub use phrase::{MAX_LENGTH_S, Note, Phrase, PhraseError, TimedEvent};
 pub use pitch::{note_name, parse_note};
 pub use playhead::Playhead;
+pub use scale::{MAX_SCALE_BYTES, Scale, ScaleError};
 pub use song::{MAX_SONG_BYTES, Place, SONG_HELP, Song, SongError, Track, TrackCursor};
 pub use time::{DEFAULT_TEMPO_BPM, TEMPO_RANGE_BPM, TempoChange, TempoMap};

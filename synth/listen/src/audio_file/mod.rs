@@ -180,9 +180,10 @@ impl AudioFile {
         let unread_bytes = container.file_bytes.saturating_sub(container.audio_start + tally.packet_bytes);
         let missing_bytes = (2.0 * missing_s / read_s * tally.packet_bytes as f64) as u64;
         let most_other_bytes = container.most_other_bytes(tally.packets, self.stated_s.is_some());
-        // Of a second FLAC recording, only the frames whose numbers go on from the first's are read.
-        let is_overrun =
-            container.format() == FORMAT_ID_FLAC && self.stated_s.is_some_and(|stated_s| read_s > stated_s);
+        // Of a second FLAC recording, only the frames whose numbers go on from the first's are read. And the length
+        // that is found for an Ogg file ends at a damaged page.
+        let is_overrun = [FORMAT_ID_FLAC, FORMAT_ID_OGG].contains(&container.format())
+            && self.stated_s.is_some_and(|stated_s| read_s > stated_s + 0.05);
         if is_overrun || most_other_bytes.is_some_and(|most| unread_bytes.saturating_sub(most) > missing_bytes) {
             return Some(format!(
                 "Only part of the file was read, {read_s:.2} s: the rest may be a second recording, a change of \
