@@ -66,7 +66,7 @@ fn the_tool_previews_then_applies_as_one_undo_step_and_leaves_the_preset_alone()
     assert_eq!(applied.lines().next(), preview.text.lines().next(), "it searched again");
     assert!(applied.contains("Changed") && !applied.contains("envRelease"), "{applied}");
     assert_eq!(std::fs::read(&path).unwrap(), stored);
-    client.ok("undo_current_sound", json!({}));
+    client.ok("undo_current_sound", json!({ "confirm": true }));
     assert_eq!(client.ok("read_current_sound", json!({})), before);
 }
 

@@ -1,10 +1,11 @@
-//! The `.sdpreset` format: Space Dust's XML, with three root attributes of our own.
+//! The `.sdpreset` format: Space Dust's XML, with some root attributes and parameters of our own.
 //!
 //! Whatever a file holds that we don't understand is carried along, and written back as it was.
 
 mod live_saves;
 mod read;
 mod revert;
+mod routes;
 mod value;
 mod warnings;
 mod write;
@@ -20,6 +21,7 @@ use crate::disk::stable_hash;
 use crate::text::decoded;
 use crate::{Error, FileKind, read_limited, write_atomically};
 use live_saves::LiveSaves;
+use routes::UnknownRoute;
 pub(crate) use xml::root_attribute;
 
 /// A Space Dust V2 preset holds about 1 MB for each of a few dozen samples.
@@ -29,6 +31,13 @@ const ROOT: &str = "PARAMETERS";
 const NAME_ATTRIBUTE: &str = "presetName";
 const TAGS_ATTRIBUTE: &str = "moondustTags";
 const DESCRIPTION_ATTRIBUTE: &str = "moondustDescription";
+const MACRO_ATTRIBUTES: [&str; 4] = ["moondustMacro1", "moondustMacro2", "moondustMacro3", "moondustMacro4"];
+/// A file without it is of format 1, which is still written wherever it is enough.
+const FORMAT_ATTRIBUTE: &str = "moondustFormat";
+const FORMAT: u32 = 2;
+/// All that format 1 had besides Space Dust's parameters.
+const FORMAT_1_ADDITIONS: [Param; 4] =
+    [Param::OscillatorQuality, Param::Polyphony, Param::VelocityToCutoff, Param::VelocityToVolume];
 const LIVE_SAVES_ATTRIBUTE: &str = "moondustLiveSaves";
 
 /// A sound, and all else that its file holds. Cheap to clone, however large the file.
@@ -37,6 +46,8 @@ pub struct Preset {
     pub patch: Patch,
     pub tags: Vec<String>,
     pub description: String,
+    /// Empty for a macro that has no name.
+    pub macro_names: [String; 4],
     recorded_name: String,
     unplayable: BTreeMap<Param, Unplayable>,
     live_saves: LiveSaves,
@@ -58,7 +69,10 @@ struct UnknownParts {
     /// Comments and processing instructions outside the root, as XML.
     preamble: Vec<String>,
     root_attributes: Attributes,
-    /// What a known `PARAM` has besides its id and value.
+    /// The number of a format that is later than ours.
+    later_format: Option<u32>,
+    routes: Vec<UnknownRoute>,
+    /// What a known `PARAM` has besides its id and value. One that has an entry here is always written.
     param_extras: BTreeMap<Param, ParamExtras>,
     children: Vec<UnknownChild>,
     unknown_ids: Vec<String>,
@@ -161,6 +175,12 @@ impl Preset {
         warnings::sentences(self)
     }
 
+    /// A sentence for a preset that is heard through parts which the original Space Dust lacks. Show it to whoever
+    /// saves or looks into the preset.
+    pub fn space_dust_warning(&self) -> Option<String> {
+        warnings::lacking_in_space_dust(self)
+    }
+
     /// Sets a value that the user chose. Unlike assigning to `patch`, this replaces a V2 choice even with the
     /// value that was standing in for it.
     pub fn set(&mut self, param: Param, value: f32) {
@@ -197,6 +217,12 @@ impl Preset {
         PRESET_FILES.check_size(bytes, file)?;
         let text = decoded(bytes);
         read::preset(&text, samples).map_err(|error| error.in_file(file, &text))
+    }
+
+    /// The parameters that came with format 2, and are off their default.
+    fn format_2_params(&self) -> impl Iterator<Item = Param> {
+        let is_new = |param: &Param| param.is_added() && !FORMAT_1_ADDITIONS.contains(param);
+        Param::ALL.into_iter().filter(is_new).filter(|&param| self.patch[param] != param.default_value())
     }
 
     fn unplayable(&self, param: Param) -> Option<&Unplayable> {

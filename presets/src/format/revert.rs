@@ -38,6 +38,7 @@ impl Preset {
         }
         revert_field!(tags, "the tags");
         revert_field!(description, "the description");
+        revert_field!(macro_names, "the macros' names");
         revert_field!(unknown, "the samples, comments or other parts that Moondust does not play");
         if conflicts.is_empty() { Ok(reverted) } else { Err(conflicts) }
     }

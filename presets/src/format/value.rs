@@ -27,7 +27,7 @@ pub(super) fn read(param: Param, text: &str) -> ParsedValue {
     }
 }
 
-fn number(param: Param, text: &str) -> Option<f32> {
+pub(super) fn number(param: Param, text: &str) -> Option<f32> {
     let plain = |text: &str| text.parse::<f32>().ok().filter(|number| number.is_finite());
     plain(text).or_else(|| {
         let text = text.replace('−', "-");

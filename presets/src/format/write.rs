@@ -2,8 +2,10 @@
 
 use moondust_engine::Param;
 
+use super::routes::placed;
 use super::{
-    Attributes, DESCRIPTION_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, NAME_ATTRIBUTE, Preset, ROOT, TAGS_ATTRIBUTE, UnknownChild,
+    Attributes, DESCRIPTION_ATTRIBUTE, FORMAT, FORMAT_ATTRIBUTE, LIVE_SAVES_ATTRIBUTE, MACRO_ATTRIBUTES,
+    NAME_ATTRIBUTE, Preset, ROOT, TAGS_ATTRIBUTE, UnknownChild,
 };
 
 pub(super) fn xml(preset: &Preset, name: &str) -> String {
@@ -13,12 +15,18 @@ pub(super) fn xml(preset: &Preset, name: &str) -> String {
     xml.extend(["<", ROOT]);
     push_attribute(&mut xml, NAME_ATTRIBUTE, name);
     push_attributes(&mut xml, &unknown.root_attributes);
+    let needs_format = preset.format_2_params().next().is_some()
+        || !unknown.routes.is_empty()
+        || preset.macro_names.iter().any(|name| !name.is_empty());
+    let format = unknown.later_format.or(needs_format.then_some(FORMAT));
     let own = [
+        (FORMAT_ATTRIBUTE, &format.map(|format| format.to_string()).unwrap_or_default()),
         (TAGS_ATTRIBUTE, &preset.tags.join(", ")),
         (DESCRIPTION_ATTRIBUTE, &preset.description),
         (LIVE_SAVES_ATTRIBUTE, &preset.live_saves.to_text()),
     ];
-    for (key, value) in own.into_iter().filter(|(_, value)| !value.is_empty()) {
+    let macros = MACRO_ATTRIBUTES.into_iter().zip(&preset.macro_names);
+    for (key, value) in own.into_iter().chain(macros).filter(|(_, value)| !value.is_empty()) {
         push_attribute(&mut xml, key, value);
     }
     xml.push_str(">\n");
@@ -26,6 +34,10 @@ pub(super) fn xml(preset: &Preset, name: &str) -> String {
     params.sort_by_key(|param| param.id());
     for param in params {
         push_param(&mut xml, preset, param);
+    }
+    for (id, value) in placed(&unknown.routes, &preset.patch) {
+        open_param(&mut xml, &id, value);
+        xml.push_str("/>\n");
     }
     for child in &unknown.children {
         if let UnknownChild::Xml(child) = child {
@@ -44,9 +56,7 @@ fn push_param(xml: &mut String, preset: &Preset, param: Param) {
         None if param.is_added() && preset.patch[param] == param.default_value() && extras.is_none() => return,
         None => format!("{:?}", preset.patch[param]),
     };
-    xml.push_str("  <PARAM");
-    push_attribute(xml, "id", param.id());
-    push_attribute(xml, "value", &value);
+    open_param(xml, param.id(), &value);
     if let Some(extras) = extras {
         push_attributes(xml, &extras.attributes);
         if !extras.inner_xml.is_empty() {
@@ -54,6 +64,12 @@ fn push_param(xml: &mut String, preset: &Preset, param: Param) {
         }
     }
     xml.push_str("/>\n");
+}
+
+fn open_param(xml: &mut String, id: &str, value: &str) {
+    xml.push_str("  <PARAM");
+    push_attribute(xml, "id", id);
+    push_attribute(xml, "value", value);
 }
 
 fn push_attributes(xml: &mut String, attributes: &Attributes) {

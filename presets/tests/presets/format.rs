@@ -72,7 +72,7 @@ fn a_version_2_file_says_what_cannot_be_reproduced() {
     let preset = parse(VERSION_2);
     assert_eq!(preset.patch.show(Param::FilterMode), "Low Pass");
     let warnings = preset.warnings().join("\n");
-    for expected in ["Notch", "osc1Waveform is choice 7", "osc1UnisonVoices", "imported samples", "modulation routes"] {
+    for expected in ["Notch", "osc1Waveform is choice 7", "imported samples", "modulation routes"] {
         assert!(warnings.contains(expected), "{expected} is not in {warnings}");
     }
     assert!(!warnings.contains("pitch curve"), "an empty element loses nothing");
@@ -83,10 +83,11 @@ fn editing_a_version_2_file_keeps_all_of_it() {
     let mut preset = parse(VERSION_2);
     preset.set(Param::FilterCutoff, 600.0);
     let xml = preset.to_xml("Notched");
-    let own_lines = ["filterCutoff\" value", "noiseType"];
+    let own_lines = ["filterCutoff\" value", "noiseType", "<PARAMETERS"];
     for line in VERSION_2.lines().filter(|line| !own_lines.iter().any(|own| line.contains(own))) {
         assert!(xml.contains(line), "{line} was lost");
     }
+    assert!(xml.contains(r#"<PARAMETERS presetName="Notched" lastActiveTabIndex="3" author="A &amp; B""#));
     assert!(xml.contains(r#"<PARAM id="filterCutoff" value="600.0" assigned="macro1"/>"#));
     assert_eq!(parse(&xml), preset);
 }

@@ -1,5 +1,6 @@
 //! The crate through its public interface, on real files.
 
+mod additions;
 mod catalog;
 mod factory;
 mod folders;

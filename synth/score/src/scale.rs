@@ -125,7 +125,9 @@ fn read_notes(text: &ScalaText) -> Result<Scl, ScaleError> {
     let lines: Vec<usize> = text.entries().skip(2).collect();
     let faulty = match lines.last().filter(|_| !is_pitch(notes.period().as_cents())) {
         Some(&last) => Some(last),
-        None => (1..).zip(lines).find(|&(degree, _)| !is_pitch(notes.relative_pitch_of(degree).as_cents())).map(|it| it.1),
+        None => {
+            (1..).zip(lines).find(|&(degree, _)| !is_pitch(notes.relative_pitch_of(degree).as_cents())).map(|it| it.1)
+        }
     };
     faulty.map_or(Ok(notes), |line| Err(text.unexpected(line, PITCH)))
 }
@@ -174,10 +176,12 @@ fn lay_on_keys(notes: &Scl, text: &ScalaText) -> Result<Tuning, ScaleError> {
         let within = notes.relative_pitch_of(pattern.scale_degree_of(range.start)?).as_octaves();
         Some(within + f64::from(steps.div_euclid(size)) * formal_octave.as_octaves())
     };
-    let reference_octaves = octaves_above_middle(reference_key)
-        .ok_or_else(|| text.error(text.entries().nth(REFERENCE_KEY_LINE), "the reference key is not mapped to a note"))?;
+    let reference_octaves = octaves_above_middle(reference_key).ok_or_else(|| {
+        text.error(text.entries().nth(REFERENCE_KEY_LINE), "the reference key is not mapped to a note")
+    })?;
     let keys_hz = std::array::from_fn(|key| {
-        let octaves = octaves_above_middle(key as i32).filter(|_| range.contains(&PianoKey::from_midi_number(key as i32)))?;
+        let octaves =
+            octaves_above_middle(key as i32).filter(|_| range.contains(&PianoKey::from_midi_number(key as i32)))?;
         Some(reference_hz * (octaves - reference_octaves).exp2())
     });
     if keys_hz.iter().all(Option::is_none) {
@@ -216,7 +220,12 @@ mod tests {
     #[test]
     fn files_as_people_save_them_read_alike() {
         let tuning = Scale::parse(JUST, None).unwrap().tuning();
-        for text in [JUST.replace('\n', "\r\n"), format!("\u{feff}{JUST}\n\n"), format!("\n{JUST}"), JUST.replace("Just major", "")] {
+        for text in [
+            JUST.replace('\n', "\r\n"),
+            format!("\u{feff}{JUST}\n\n"),
+            format!("\n{JUST}"),
+            JUST.replace("Just major", ""),
+        ] {
             assert_eq!(Scale::parse(&text, None).unwrap().tuning(), tuning, "{text}");
         }
     }

@@ -3,9 +3,11 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
+use moondust_engine::groups::EQ_BANDS;
 use moondust_engine::{Engine, Param, Patch, Section};
 use moondust_score::{Note, Phrase, Playhead};
 
+use super::extras::extras;
 use super::levels::Fidelity;
 use super::loss::Loss;
 use super::{Progress, Request};
@@ -13,35 +15,13 @@ use crate::Audio;
 use crate::decibels::{db_gain, gain_db};
 use crate::similarity::Cores;
 
-/// What an optional block must take off the distance to be kept: a share of it, and some dB besides.
+/// What an extra must take off the distance to be kept: a share of it, and some dB besides.
 const COST_SHARE: f32 = 0.006;
 const COST_DB: f32 = 0.008;
 /// For each dB of EQ, so that the filter is preferred.
 const EQ_COST_DB: f32 = 0.001;
 /// Levels are kept this far under the floor, so that a cell about to be heard has a slope.
 const UNDER_FLOOR_DB: f32 = 12.0;
-
-/// The switches of the blocks that a patch can do without.
-pub(super) const OPTIONAL: [Param; 16] = [
-    Param::SubOscOn,
-    Param::ModFilter1Show,
-    Param::ModFilter2Show,
-    Param::Lfo1Enabled,
-    Param::Lfo2Enabled,
-    Param::TransientEnabled,
-    Param::DelayEnabled,
-    Param::ReverbEnabled,
-    Param::GrainDelayEnabled,
-    Param::PhaserEnabled,
-    Param::FlangerEnabled,
-    Param::BitCrusherEnabled,
-    Param::TranceGateEnabled,
-    Param::CompressorEnabled,
-    Param::SoftClipperEnabled,
-    Param::LofiEnabled,
-];
-pub(super) const EQ_GAINS: [Param; 5] =
-    [Param::FinalEqB1Gain, Param::FinalEqB2Gain, Param::FinalEqB3Gain, Param::FinalEqB4Gain, Param::FinalEqB5Gain];
 
 /// A patch, and how long its key is held. The search chooses both.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +36,7 @@ pub(super) struct Evaluation {
     pub sound: PlayedPatch,
     pub levels_db: Vec<f32>,
     pub distance_db: f32,
-    /// The distance, plus the cost of the blocks in use. The search makes this small.
+    /// The distance, plus the cost of the extras in use. The search makes this small.
     pub score: f32,
 }
 
@@ -65,6 +45,8 @@ pub(super) struct Evaluator<'a> {
     pub request: &'a Request,
     pub cores: Cores,
     pub key: u8,
+    /// These keep the base patch's values.
+    locked: Vec<Param>,
     pace: &'a (dyn Fn(Progress) -> f32 + Sync),
     renders: AtomicUsize,
     /// Positive floats order as their bits do.
@@ -79,6 +61,7 @@ impl<'a> Evaluator<'a> {
             request,
             cores: Cores::all(),
             key,
+            locked: Param::ALL.into_iter().filter(|&param| request.locks(param)).collect(),
             pace,
             renders: AtomicUsize::new(0),
             least_distance_bits: AtomicU32::new(f32::INFINITY.to_bits()),
@@ -103,8 +86,8 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub fn is_locked(&self, section: Section) -> bool {
-        self.request.locked.contains(&section)
+    pub fn is_locked(&self, param: Param) -> bool {
+        self.request.locks(param)
     }
 
     pub fn seconds(&self) -> f32 {
@@ -126,12 +109,14 @@ impl<'a> Evaluator<'a> {
     pub fn try_one(&self, sound: &PlayedPatch) -> Evaluation {
         let mut sound = PlayedPatch { patch: self.with_locks(&sound.patch), hold_s: sound.hold_s };
         sound.patch.set(Param::MasterVolume, 1.0);
-        let mut levels_db = self.loss.grid.levels(&self.render(&sound));
+        // The best volume is worked out and not played, which holds only without the limiter that follows it.
+        let unlimited = PlayedPatch { patch: sound.patch.clone().with(Param::LimiterEnabled, 0.0), ..sound };
+        let mut levels_db = self.loss.grid.levels(&self.render(&unlimited));
         let wanted_db = self.loss.best_gain_db(&levels_db);
         sound.patch.set(Param::MasterVolume, db_gain(wanted_db).max(0.01));
         // With the volume locked, only the tone is matched.
         let gain_db =
-            if self.is_locked(Section::Master) { wanted_db } else { gain_db(sound.patch[Param::MasterVolume]) };
+            if self.is_locked(Param::MasterVolume) { wanted_db } else { gain_db(sound.patch[Param::MasterVolume]) };
         for (level, floor) in levels_db.iter_mut().zip(&self.loss.floors_db) {
             *level = (*level + gain_db).max(floor - UNDER_FLOOR_DB);
         }
@@ -143,12 +128,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn score(&self, patch: &Patch, distance_db: f32) -> f32 {
-        let eq_db: f32 =
-            if patch.is_on(Param::FinalEqEnabled) { EQ_GAINS.iter().map(|&it| patch[it].abs()).sum() } else { 0.0 };
-        let blocks = OPTIONAL.iter().filter(|&&switch| patch.is_on(switch)).count() as f32;
+        let eq_db: f32 = if patch.is_on(Param::FinalEqEnabled) {
+            EQ_BANDS.iter().map(|band| patch[band.gain].abs()).sum()
+        } else {
+            0.0
+        };
+        let extras = extras(patch).count() as f32;
         // The recording is too short to show that a tail never ends.
         let endless = if patch.tail_s(self.request.tempo_bpm).is_finite() { 1.0 } else { 1.5 };
-        endless * distance_db * (1.0 + COST_SHARE * blocks) + COST_DB * blocks + EQ_COST_DB * eq_db
+        endless * distance_db * (1.0 + COST_SHARE * extras) + COST_DB * extras + EQ_COST_DB * eq_db
     }
 
     pub fn render(&self, sound: &PlayedPatch) -> Audio {
@@ -168,10 +156,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn with_locks(&self, patch: &Patch) -> Patch {
-        self.request
-            .locked
-            .iter()
-            .fold(patch.clone(), |patch, &section| with_section(patch, &self.request.base, section))
+        self.locked.iter().fold(patch.clone(), |patch, &param| patch.with(param, self.request.base[param]))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod evolve;
+mod extras;
 mod knobs;
 mod levels;
 mod loss;
@@ -15,7 +16,7 @@ mod starts;
 #[cfg(test)]
 mod tests;
 
-use moondust_engine::{Patch, Section};
+use moondust_engine::{Param, Patch, Section};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
 use crate::Audio;
@@ -34,9 +35,11 @@ const FAIR_RENDERS: usize = 1_000;
 pub struct Request {
     /// Named patches to start from, likeliest first. If there are none, the search starts from `base` alone.
     pub starts: Vec<(String, Patch)>,
-    /// Gives the locked sections, and the Voice and MPE settings.
+    /// Gives the locked sections, and the settings for how keys are played.
     pub base: Patch,
     pub locked: Vec<Section>,
+    /// Locks every parameter that the original Space Dust lacks.
+    pub space_dust_only: bool,
     /// The key that should play the recording's pitch. Found from the recording if absent.
     pub key: Option<u8>,
     /// For synced LFOs and delays.
@@ -49,9 +52,16 @@ impl Default for Request {
             starts: Vec::new(),
             base: Patch::default(),
             locked: Vec::new(),
+            space_dust_only: false,
             key: None,
             tempo_bpm: DEFAULT_TEMPO_BPM,
         }
+    }
+}
+
+impl Request {
+    fn locks(&self, param: Param) -> bool {
+        self.locked.contains(&param.section()) || (self.space_dust_only && param.is_added())
     }
 }
 

@@ -1,11 +1,12 @@
 //! Jumps that no knob can make by degrees: another waveform, another tuning, an effect switched on or off.
 
 use fastrand::Rng;
-use moondust_engine::{Kind, Param, Param::*, Patch, Section};
+use moondust_engine::{Kind, Param, Param::*, Part, Patch, SearchStage, Section};
 
 use super::Recording;
-use super::evaluator::{OPTIONAL, PlayedPatch, with_section};
-use super::knobs::{HOLD, KNOBS, SearchKnob, SearchStage};
+use super::evaluator::{PlayedPatch, with_section};
+use super::extras::extras;
+use super::knobs::{HOLD, SearchKnob, is_dormant, table_knobs};
 
 /// What moves draw on.
 pub(super) struct Mutator<'a> {
@@ -60,7 +61,7 @@ impl Mutator<'_> {
         base: &PlayedPatch,
         stage: SearchStage,
         count: usize,
-        is_locked: impl Fn(Section) -> bool,
+        is_locked: impl Fn(Param) -> bool,
     ) -> Vec<PlayedPatch> {
         let open = MOVES.iter().filter(|(opens, ..)| *opens <= stage);
         let mut queue: Vec<Mutation> = open.flat_map(|&(_, often, apply)| std::iter::repeat_n(apply, often)).collect();
@@ -69,7 +70,7 @@ impl Mutator<'_> {
         for apply in queue {
             let mut sound = base.clone();
             apply(self, &mut sound);
-            let is_allowed = sound.patch.differences(&base.patch).all(|param| !is_locked(param.section()));
+            let is_allowed = sound.patch.differences(&base.patch).all(|param| !is_locked(param));
             if is_allowed && sound != *base && !sounds.contains(&sound) && sounds.len() < count {
                 sounds.push(sound);
             }
@@ -91,13 +92,13 @@ impl Mutator<'_> {
     }
 
     fn roll(&mut self, sound: &mut PlayedPatch, section: Section) {
-        KNOBS.iter().filter(|knob| knob.section() == Some(section)).for_each(|knob| knob.roll(sound, &mut self.rng));
+        table_knobs().filter(|knob| knob.section() == Some(section)).for_each(|knob| knob.roll(sound, &mut self.rng));
     }
 
     /// Starts a block afresh. Half of its knobs stay at their defaults, as they do in most presets.
     fn switch_on(&mut self, sound: &mut PlayedPatch, switch: Param, choices: &[Param]) {
         sound.patch = with_section(sound.patch.clone(), &Patch::default(), switch.section()).with(switch, 1.0);
-        let knobs = KNOBS.iter().filter(|knob| knob.section() == Some(switch.section()));
+        let knobs = table_knobs().filter(|knob| knob.section() == Some(switch.section()));
         for (place, knob) in knobs.enumerate() {
             if place == 0 || self.rng.bool() {
                 knob.roll(sound, &mut self.rng);
@@ -246,9 +247,10 @@ fn gate(mutator: &mut Mutator, sound: &mut PlayedPatch) {
 
 fn switch_off(mutator: &mut Mutator, sound: &mut PlayedPatch) {
     let on: Vec<Param> =
-        OPTIONAL.into_iter().chain([NoiseLevel, PitchEnvAmount]).filter(|&it| sound.patch[it] != 0.0).collect();
+        extras(&sound.patch).chain([NoiseLevel, PitchEnvAmount]).filter(|&it| sound.patch[it] != 0.0).collect();
     if !on.is_empty() {
-        sound.patch.set(mutator.pick(&on), 0.0);
+        let extra = mutator.pick(&on);
+        sound.patch.set(extra, extra.default_value());
     }
 }
 
@@ -263,8 +265,10 @@ fn borrow(mutator: &mut Mutator, sound: &mut PlayedPatch) {
 }
 
 fn any_knob(mutator: &mut Mutator, sound: &mut PlayedPatch) {
-    let is_live = |knob: &&SearchKnob| knob.param.is_some_and(|param| sound.patch.inert(param).is_none());
-    let live: Vec<&SearchKnob> = KNOBS.iter().filter(is_live).filter(|knob| !knob.is_equalizer()).collect();
+    let is_live = |knob: &SearchKnob| {
+        knob.param.is_some_and(|it| sound.patch.inert(it).is_none() && !is_dormant(&sound.patch, it))
+    };
+    let live: Vec<SearchKnob> = table_knobs().filter(is_live).filter(|knob| !knob.is_equalizer()).collect();
     mutator.pick(&live).roll(sound, &mut mutator.rng);
 }
 
@@ -284,9 +288,10 @@ fn any_choice(mutator: &mut Mutator, sound: &mut PlayedPatch) {
     ];
     let is_open = |&param: &Param| {
         !matches!(param.kind(), Kind::Number { .. })
-            && !matches!(param.section(), Section::Voice | Section::Mpe)
+            && !matches!(param.part(), Part::Playing | Part::Output)
+            && param.section() != Section::Routes
             && !LEFT_ALONE.contains(&param)
-            && !OPTIONAL.contains(&param)
+            && param.search() != moondust_engine::Search::Block
             && sound.patch.inert(param).is_none()
     };
     let param = mutator.pick(&Param::ALL.into_iter().filter(is_open).collect::<Vec<_>>());

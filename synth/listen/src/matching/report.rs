@@ -1,6 +1,6 @@
 //! A match in words and in a picture, and the names of what can be locked.
 
-use moondust_engine::{Section, near_matches};
+use moondust_engine::{Part, Section, near_matches};
 use moondust_score::note_name;
 
 use super::{FAIR_RENDERS, Matched, Recording, Request};
@@ -68,14 +68,13 @@ impl Request {
     pub fn lock(&mut self, names: &str) -> Result<(), Error> {
         use Section::*;
         let squeezed = |name: &str| name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let of_part = |part| Section::ALL.into_iter().filter(|section| section.part() == part).collect();
         for name in names.split(',').filter(|name| !name.trim().is_empty()) {
             let wanted = squeezed(name);
             let sections = match wanted.as_str() {
-                "effects" | "fx" => {
-                    Section::ALL.into_iter().skip_while(|&it| it != Transient).take_while(|&it| it != Master).collect()
-                }
-                "envelopes" => vec![AmpEnvelope, FilterEnvelope, PitchEnvelope],
-                "lfos" => vec![Lfo1, Lfo2],
+                "effects" | "fx" => of_part(Part::Effect),
+                "envelopes" => of_part(Part::Envelope),
+                "lfos" => vec![Lfo1, Lfo2, VoiceLfo1, VoiceLfo2, Routes],
                 "eq" => vec![Equalizer],
                 _ => Section::ALL.into_iter().filter(|section| squeezed(section.name()) == wanted).collect::<Vec<_>>(),
             };

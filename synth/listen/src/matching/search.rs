@@ -1,11 +1,12 @@
 //! The plan of the search: improve several starting points and drop the worse ones, refine the best, then remove
 //! what it does not need.
 
-use moondust_engine::{Param, Patch, Section};
+use moondust_engine::{Param, Patch, SearchStage, Section};
 
-use super::evaluator::{Evaluation, Evaluator, OPTIONAL, PlayedPatch, with_section};
+use super::evaluator::{Evaluation, Evaluator, PlayedPatch};
 use super::evolve::evolve;
-use super::knobs::{SearchStage, live_knobs};
+use super::extras::extras;
+use super::knobs::live_knobs;
 use super::levels::Fidelity;
 use super::moves::Mutator;
 use super::slopes::Slopes;
@@ -122,7 +123,7 @@ fn improve(
     let again = evaluator.cores.map(&[0.5, 1.5], |&reach| slopes.adjust(evaluator, best, reach).0);
     keep_best(best, evaluator.rank(&again));
 
-    let jumps = evaluator.rank(&mutator.around(&best.sound, stage, moves, |section| evaluator.is_locked(section)));
+    let jumps = evaluator.rank(&mutator.around(&best.sound, stage, moves, |param| evaluator.is_locked(param)));
     let mut foreseen = evaluator.cores.map(&jumps, |jump| (slopes.adjust(evaluator, jump, 2.5), jump.sound.clone()));
     foreseen.sort_by(|a, b| a.0.1.total_cmp(&b.0.1));
     foreseen.truncate(MOVES_FOLLOWED_UP);
@@ -184,26 +185,32 @@ fn with_move(sound: &PlayedPatch, before: &PlayedPatch, after: &PlayedPatch) -> 
     }
 }
 
-/// Switches off what does not lessen the distance by more than its cost, and puts blocks that are off back as they were in the base patch.
+/// Switches off what does not lessen the distance by more than its cost, and puts what has no effect back as it was in the base patch.
 fn tidy(evaluator: &Evaluator, mut best: Evaluation) -> Evaluation {
     const EQ_MUST_GAIN: f32 = 0.02;
-    let without = |best: &Evaluation, switch: Param| PlayedPatch {
-        patch: best.sound.patch.clone().with(switch, 0.0),
+    let without = |best: &Evaluation, extra: Param| PlayedPatch {
+        patch: best.sound.patch.clone().with(extra, extra.default_value()),
         ..best.sound
     };
-    for switch in OPTIONAL {
-        if best.sound.patch.is_on(switch) {
-            let bare = evaluator.rank(&[without(&best, switch)]);
-            keep_best(&mut best, bare);
-        }
+    for extra in extras(&best.sound.patch).collect::<Vec<_>>() {
+        let bare = evaluator.rank(&[without(&best, extra)]);
+        keep_best(&mut best, bare);
     }
     let flat = evaluator.rank(&[without(&best, Param::FinalEqEnabled)]).pop();
     let mut best = flat.filter(|flat| flat.score < best.score * (1.0 + EQ_MUST_GAIN)).unwrap_or(best);
     let patch: &mut Patch = &mut best.sound.patch;
-    for switch in OPTIONAL.into_iter().chain([Param::FinalEqEnabled]) {
-        // A hidden mod filter's link still routes an LFO.
-        if !patch.is_on(switch) && !matches!(switch.section(), Section::ModFilter1 | Section::ModFilter2) {
-            *patch = with_section(patch.clone(), &evaluator.request.base, switch.section()).with(switch, 0.0);
+    for param in Param::ALL {
+        let base_value = evaluator.request.base[param];
+        if patch[param] == base_value {
+            continue;
+        }
+        let reverted = patch.clone().with(param, base_value);
+        // Routes are left whole, as the base patch may have another in the same slot.
+        if patch.inert(param).is_some() && reverted.inert(param).is_some() && param.section() != Section::Routes {
+            let wakes_another = Param::ALL.iter().any(|&it| patch.inert(it).is_some() != reverted.inert(it).is_some());
+            if !wakes_another {
+                *patch = reverted;
+            }
         }
     }
     best

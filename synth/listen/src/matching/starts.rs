@@ -1,8 +1,10 @@
 //! Where the search begins: the given presets, in tune with the recording, and a few patches built from its figures.
 
-use moondust_engine::{Param::*, Patch, Section};
+use moondust_engine::groups::{EQ_BANDS, ROUTES};
+use moondust_engine::{Param::*, Part, Patch, Section};
 
-use super::evaluator::{EQ_GAINS, Evaluator, PlayedPatch, with_section};
+use super::evaluator::{Evaluator, PlayedPatch, with_section};
+use super::extras::moving_routes;
 use super::moves::Mutator;
 use crate::decibels::db_gain;
 
@@ -14,7 +16,7 @@ pub(super) fn from_presets<'a>(evaluator: &Evaluator<'a>, mutator: &Mutator) -> 
     }
     let mut sounds = Vec::new();
     for (name, preset) in &request.starts {
-        let patch = played_as(preset.clone(), &request.base);
+        let patch = without_playing_routes(played_as(preset.clone(), &request.base));
         let patch = patch.with(VelocityToVolume, 0.0).with(VelocityToCutoff, 0.0).with(AnalogDrift, 0.0);
         let has_octave_below = patch.is_on(SubOscOn) && patch[SubOscCoarse] <= 0.0
             || patch[Osc1CoarseTune].min(patch[Osc2CoarseTune]) < 0.0;
@@ -57,7 +59,7 @@ pub(super) fn from_figures(evaluator: &Evaluator, mutator: &Mutator) -> Vec<Play
 /// Slopes take an EQ that is off to be flat.
 pub(super) fn with_idle_eq_flat(mut sound: PlayedPatch) -> PlayedPatch {
     if !sound.patch.is_on(FinalEqEnabled) {
-        EQ_GAINS.into_iter().for_each(|gain| sound.patch.set(gain, 0.0));
+        EQ_BANDS.iter().for_each(|band| sound.patch.set(band.gain, 0.0));
     }
     sound
 }
@@ -74,5 +76,15 @@ fn tuned(mut patch: Patch, mutator: &Mutator, above: f32) -> Patch {
 
 /// How the keyboard is played is the musician's affair, and one note cannot tell.
 fn played_as(patch: Patch, base: &Patch) -> Patch {
-    with_section(with_section(patch, base, Section::Voice), base, Section::Mpe)
+    let is_kept = |section: &Section| section.part() == Part::Playing || *section == Section::Limiter;
+    Section::ALL.into_iter().filter(is_kept).fold(patch, |patch, section| with_section(patch, base, section))
+}
+
+/// A preset's routes from velocity, the wheel or a macro would not suit what the search makes of it.
+fn without_playing_routes(mut patch: Patch) -> Patch {
+    let moving: Vec<usize> = moving_routes(&patch).collect();
+    for (_, route) in ROUTES.iter().enumerate().filter(|(slot, _)| !moving.contains(slot)) {
+        [route.source, route.target, route.amount, route.via].into_iter().for_each(|param| patch.set(param, 0.0));
+    }
+    with_section(patch, &Patch::default(), Section::Macros)
 }
