@@ -90,7 +90,14 @@ impl Controls {
     pub fn set_tempo(&mut self, tempo_bpm: f64) {
         if tempo_bpm != self.tempo_bpm {
             self.tempo_bpm = tempo_bpm;
-            let synced = SectionSet::of(&[Section::Lfo1, Section::Lfo2, Section::Delay, Section::TranceGate]);
+            let synced = SectionSet::of(&[
+                Section::Lfo1,
+                Section::Lfo2,
+                Section::VoiceLfo1,
+                Section::VoiceLfo2,
+                Section::Delay,
+                Section::TranceGate,
+            ]);
             self.pending = self.pending.with(synced);
         }
     }

@@ -1,5 +1,27 @@
 //! What a player and a host tell the engine.
 
+/// The MIDI controllers that the synth follows.
+pub(crate) mod controller {
+    pub const WHEEL: u8 = 1;
+    pub const DATA_ENTRY: u8 = 6;
+    pub const VOLUME: u8 = 7;
+    pub const EXPRESSION: u8 = 11;
+    pub const DATA_ENTRY_LOW: u8 = 38;
+    pub const SUSTAIN: u8 = 64;
+    pub const SOSTENUTO: u8 = 66;
+    /// Some MPE controllers send pressure here.
+    pub const PRESSURE: u8 = 70;
+    pub const SLIDE: u8 = 74;
+    pub const NRPN_LOW: u8 = 98;
+    pub const NRPN_HIGH: u8 = 99;
+    pub const RPN_LOW: u8 = 100;
+    pub const RPN_HIGH: u8 = 101;
+    pub const ALL_SOUND_OFF: u8 = 120;
+    pub const RESET_CONTROLLERS: u8 = 121;
+    /// The mode messages after it lift the keys too.
+    pub const ALL_NOTES_OFF: u8 = 123;
+}
+
 /// Something played. Channels count from 0 to 15 and keys from 0 to 127; events outside those are ignored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -79,6 +101,7 @@ impl Event {
         Some(match (status >> 4, data) {
             (0x8, &[key, _, ..]) | (0x9, &[key, 0, ..]) => Event::NoteOff { channel, key },
             (0x9, &[key, velocity, ..]) => Event::NoteOn { channel, key, velocity: f32::from(velocity) / 127.0 },
+            (0xa, &[key, pressure, ..]) => Event::NotePressure { channel, key, amount: f32::from(pressure) / 127.0 },
             (0xb, &[number, value, ..]) => Event::Controller { channel, number, value },
             (0xd, &[pressure, ..]) => Event::Pressure { channel, amount: f32::from(pressure) / 127.0 },
             (0xe, &[low, high, ..]) => {
@@ -87,6 +110,15 @@ impl Event {
             }
             _ => return None,
         })
+    }
+
+    /// Whether the synth does anything on this controller, by itself or as a registered parameter.
+    pub fn follows_controller(number: u8) -> bool {
+        use controller::*;
+        matches!(
+            number,
+            WHEEL | DATA_ENTRY | VOLUME | EXPRESSION | DATA_ENTRY_LOW | SUSTAIN | SOSTENUTO | PRESSURE | SLIDE
+        ) || matches!(number, RPN_LOW | RPN_HIGH | ALL_SOUND_OFF | RESET_CONTROLLERS | ALL_NOTES_OFF..=127)
     }
 
     /// The event with its amounts brought into range, or `None` if it cannot be played.

@@ -1,7 +1,7 @@
 //! One low-frequency oscillator, shared by all voices. Its clock runs whether or not it is heard.
 
 use crate::dsp::blend::Blend;
-use crate::dsp::phasor::Phasor;
+use crate::dsp::phasor::{Phasor, TURNS_PER_UNIT};
 use crate::dsp::pole_at_rate;
 use crate::dsp::prelude::*;
 use crate::groups::LFOS;
@@ -96,6 +96,15 @@ impl Lfo {
             self.held = self.held.after(self.phasor.wraps_before(position));
             self.phasor.restart(position);
         }
+    }
+
+    pub fn value_at_cell_end(&self) -> f32 {
+        let turns = (self.phasor.phase_before(CELL) >> 32) as f32 * TURNS_PER_UNIT + self.offset_turns[CELL - 1];
+        let value = |waveform| match waveform {
+            LfoShape::SampleAndHold => self.held.after(self.phasor.wraps_before(CELL)).value(),
+            _ => value_at(waveform, turns),
+        };
+        self.shape_weights.heard().map(|(waveform, weight)| value(waveform) * weight[CELL - 1]).sum()
     }
 
     /// Between -1 and 1.

@@ -1,7 +1,6 @@
 //! Parameters, the lock-free store, voices and effects. It knows nothing of files, threads or hosts.
 
-#![expect(dead_code, reason = "the signal code of the newest parameters follows")]
-
+mod arpeggiator;
 mod controls;
 pub mod curves;
 mod dsp;
@@ -10,8 +9,10 @@ mod engine;
 mod event;
 mod lfo;
 mod limiter;
-mod modulation;
 mod params;
+mod restrikes;
+mod routing;
+mod shared_lfos;
 mod song_clock;
 mod store;
 mod text;

@@ -14,6 +14,10 @@ pub struct SongClock {
 }
 
 impl SongClock {
+    pub fn at(transport: Transport, anchor_frame: u64) -> SongClock {
+        SongClock { transport, anchor_frame }
+    }
+
     /// The clock to use from `frame` on, if the report is news.
     pub fn corrected(&self, reported: Transport, frame: u64, rate_hz: f32) -> Option<SongClock> {
         let counted = self.position_beats(frame, rate_hz);

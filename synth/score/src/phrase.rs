@@ -3,6 +3,7 @@
 use moondust_engine::Event;
 
 use crate::midi::{MidiError, MidiFile};
+use crate::midi::{ignored, paired};
 use crate::pattern::{Grid, Pattern, PatternError};
 use crate::time::{TEMPO_RANGE_BPM, TempoMap, to_beats};
 
@@ -43,6 +44,7 @@ pub struct Phrase {
     events: Vec<TimedEvent>,
     tempo: TempoMap,
     length_s: f64,
+    ignored: Vec<String>,
 }
 
 impl Phrase {
@@ -75,7 +77,8 @@ impl Phrase {
         let timed = events
             .iter()
             .filter_map(|event| Some(TimedEvent { at_s: tempo.seconds_at(event.beat), event: event.to_engine()? }));
-        let phrase = Self::from_events(timed.collect(), tempo.clone());
+        let mut phrase = Self::from_events(paired(timed.collect()), tempo.clone());
+        phrase.ignored = ignored(&events);
         if !phrase.events.iter().any(|timed| matches!(timed.event, Event::NoteOn { .. })) {
             return Err(MidiError::NoNotes);
         }
@@ -96,7 +99,7 @@ impl Phrase {
     pub fn from_events(mut events: Vec<TimedEvent>, tempo: TempoMap) -> Self {
         events.sort_by(|first, second| first.at_s.total_cmp(&second.at_s));
         let length_s = events.last().map_or(0.0, |last| last.at_s);
-        Self { events, tempo, length_s }
+        Self { events, tempo, length_s, ignored: Vec::new() }
     }
 
     fn from_presses(mut presses: Vec<Press>, tempo: TempoMap) -> Self {
@@ -129,6 +132,11 @@ impl Phrase {
             }
         }
         notes
+    }
+
+    /// What its MIDI file holds that the synth does not play, such as "2 tuning SysEx messages".
+    pub fn ignored(&self) -> &[String] {
+        &self.ignored
     }
 
     pub fn tempo(&self) -> &TempoMap {
@@ -212,6 +220,28 @@ mod tests {
         assert!(Phrase::from_midi(&[&whole[..], &[0x1a; 30]].concat()).is_ok(), "padding after the last track");
         assert_eq!(Phrase::from_midi(&midi_file(2, &[b"", b""])), Err(MidiError::SeparateSequences));
         assert_eq!(Phrase::from_midi(&midi_file(0, &[b""])), Err(MidiError::NoNotes));
+    }
+
+    #[test]
+    fn a_file_that_strikes_a_key_before_lifting_it_loses_no_note_and_leaves_none_hanging() {
+        let spans = |track: &[u8]| -> Vec<_> {
+            let phrase = Phrase::from_midi(&midi_file(0, &[track])).unwrap();
+            phrase.notes().iter().map(|note| (note.start_s, note.length_s)).collect()
+        };
+        // On, on, off, off; then the same without its last note-off, and a later note.
+        assert_eq!(spans(b"\0\x90\x3c\x7f\x60\x3c\x7f\x60\x3c\0\x60\x3c\0"), [(0.0, 0.5), (0.5, 1.0)]);
+        let missing = b"\0\x90\x3c\x7f\x60\x3c\x7f\x60\x3c\0\x60\x3c\x7f\x60\x3c\0";
+        assert_eq!(spans(missing), [(0.0, 0.5), (0.5, 0.5), (1.5, 0.5)]);
+    }
+
+    #[test]
+    fn what_a_file_holds_in_vain_is_named() {
+        let tuning = b"\0\xf0\x0b\x7f\x7f\x08\x02\0\x01\x45\x45\x20\0\xf7";
+        let controllers = b"\0\xb0\x0a\x10\0\x0a\x20\0\x40\x7f\0\x65\0\0\x64\0\0\x06\x0c\0\x63\x01\0\x06\x01";
+        let phrase = Phrase::from_midi(&midi_file(1, &[tuning, controllers, b"\0\xc0\x05\0\x90\x3c\x7f"])).unwrap();
+        let expected =
+            ["2 CC 10 messages", "1 NRPN or unknown RPN message", "1 program change", "1 tuning SysEx message"];
+        assert_eq!(phrase.ignored(), expected);
     }
 
     #[test]

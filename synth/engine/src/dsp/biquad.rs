@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::svf::HIGHEST_CUTOFF_SHARE;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     LowPass,
     HighPass,

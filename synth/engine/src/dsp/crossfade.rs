@@ -6,7 +6,7 @@ use super::prelude::*;
 pub struct Crossfaded {
     pub value: f32,
     /// A change that comes during a crossfade waits for its end.
-    wanted: f32,
+    pub wanted: f32,
     previous: f32,
     previous_share: Ramp,
     fade_per_cell: f32,

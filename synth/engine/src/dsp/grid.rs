@@ -108,11 +108,7 @@ impl Frames {
         let (mut delayed, mut before) = (Frames::ZEROS, carried);
         for at in Span::WHOLE.chunks::<S>() {
             let now = self.load(simd, at);
-            let shifted = match Wide::<S>::LEN {
-                4 => before.slide::<3>(now),
-                8 => before.slide::<7>(now),
-                _ => before.slide::<15>(now),
-            };
+            let shifted = shifted_in::<S>(before, now);
             delayed.store(simd, at, positions(simd, at).simd_eq(span.start as i32 as f32).select(carried, shifted));
             before = now;
         }
@@ -126,6 +122,16 @@ impl Frames {
             peak = span.covers(simd, at).select(peak.max(self.load(simd, at).abs()), peak);
         }
         peak.reduce_max()
+    }
+}
+
+/// The vector that starts a frame before `now`.
+#[inline(always)]
+pub fn shifted_in<S: Simd>(before: Wide<S>, now: Wide<S>) -> Wide<S> {
+    match Wide::<S>::LEN {
+        4 => before.slide::<3>(now),
+        8 => before.slide::<7>(now),
+        _ => before.slide::<15>(now),
     }
 }
 

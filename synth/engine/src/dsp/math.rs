@@ -90,6 +90,14 @@ pub fn sine<S: Simd, V: Float<S>>(turns: V) -> V {
     series.mul_add(square, std::f32::consts::TAU) * folded
 }
 
+/// The value a `fraction` of the way from the second of four evenly spaced points to the third (Lagrange).
+#[inline(always)]
+pub fn cubic<S: Simd, V: Float<S>>([before, first, second, after]: [V; 4], fraction: V) -> V {
+    let bend = (before + second).mul_sub(0.5, first);
+    let twist = (after - before).mul_add(1.0 / 6.0, (first - second) * 0.5);
+    twist.mul_add(fraction, bend).mul_add(fraction, second - first - bend - twist).mul_add(fraction, first)
+}
+
 /// Any phase, brought between -0.5 and 0.5 turns.
 #[inline(always)]
 pub fn wrap<S: Simd, V: Float<S>>(turns: V) -> V {

@@ -4,14 +4,17 @@ pub mod biquad;
 pub mod blend;
 pub mod crossfade;
 pub mod declick;
+pub mod follower;
 pub mod grid;
 pub mod instruction_set;
+pub mod kernel;
 pub mod math;
 pub mod phasor;
 pub mod processor;
 pub mod random;
 pub mod ring;
 pub mod svf;
+pub mod transpose;
 
 /// What nearly every piece of signal code needs.
 pub mod prelude {

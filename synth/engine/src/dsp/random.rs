@@ -29,5 +29,13 @@ impl Random {
     }
 }
 
+/// Between -1 and 1, and unrelated to the value at any other place or seed (the finaliser of SplitMix64).
+pub fn scrambled(seed: u32, place: u32) -> f32 {
+    let mut bits = (u64::from(seed) << 32 | u64::from(place)).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 32) as i32 as f32 * BIPOLAR_PER_UNIT
+}
+
 /// Scales a signed 32-bit word to between -1 and 1.
 pub const BIPOLAR_PER_UNIT: f32 = 1.0 / 2_147_483_648.0;

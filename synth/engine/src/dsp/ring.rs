@@ -53,6 +53,28 @@ impl Ring {
         self.data.get(self.origin + start..).and_then(<[f32]>::first_chunk).unwrap_or(SILENCE)
     }
 
+    /// Reads at a delay that changes from frame to frame, by under a third of a frame each. It must be at least two
+    /// frames, and this span must have been written.
+    #[inline(always)]
+    pub fn read_moving<S: Simd>(&self, simd: S, span: Span, delay_frames: &Frames) -> Frames {
+        let longest = delay_frames[span.start] as i32 as usize + CELL / 2;
+        let (window, mut taps) = (self.read(longest), [Frames::ZEROS; 4]);
+        for frame in span.frames() {
+            let newest = (frame + longest + 1).saturating_sub(delay_frames[frame] as i32 as usize).clamp(3, WINDOW - 1);
+            for (age, tap) in taps.iter_mut().enumerate() {
+                tap[frame] = window[newest - age];
+            }
+        }
+        let mut output = Frames::ZEROS;
+        for at in span.chunks::<S>() {
+            let delay = delay_frames.load(simd, at);
+            let points =
+                [taps[0].load(simd, at), taps[1].load(simd, at), taps[2].load(simd, at), taps[3].load(simd, at)];
+            output.store(simd, at, math::cubic(points, delay - delay.to_int::<S::i32s>().to_float::<Wide<S>>()));
+        }
+        output
+    }
+
     #[inline(always)]
     pub fn write(&mut self, span: Span, frames: &Frames) {
         let start = self.origin + self.head;

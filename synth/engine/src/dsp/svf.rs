@@ -197,7 +197,11 @@ pub fn both_sides<S: Simd>(simd: S, [left, right]: &Stereo, frame: usize) -> f32
 /// The gain at `hz` of a filter running at `rate_hz`.
 pub fn response(mode: FilterMode, cutoff_hz: f32, q: f32, hz: f32, rate_hz: f32) -> f32 {
     let warp = |hz: f32| (PI * (hz / rate_hz).min(HIGHEST_CUTOFF_SHARE)).tan();
-    let ratio = warp(hz) / warp(cutoff_hz);
+    gain_at(mode, q, warp(hz) / warp(cutoff_hz))
+}
+
+/// The gain at `ratio` times the cutoff, far below half the rate.
+pub fn gain_at(mode: FilterMode, q: f32, ratio: f32) -> f32 {
     let numerator = match mode {
         FilterMode::LowPass => 1.0,
         FilterMode::BandPass => ratio,

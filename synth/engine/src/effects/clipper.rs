@@ -39,6 +39,7 @@ pub struct Clipper {
 
 impl Effect for Clipper {
     const SECTION: Section = Section::SoftClipper;
+    const WAITS_FOR_MIX: bool = true;
 
     fn layout(patch: &Patch) -> Option<usize> {
         let layout = patch.choice(Param::SoftClipperOversample) * CURVES + patch.choice(Param::SoftClipperMode);

@@ -1,8 +1,8 @@
 //! Stereo or ping-pong echoes. The first echo is at full level whatever the feedback.
 
+use super::echo_time::{EXTRA_S, EchoTime};
 use super::slot::Effect;
 use super::tone::{ECHO_WARMTH, Tone};
-use crate::dsp::crossfade::Crossfaded;
 use crate::dsp::prelude::*;
 use crate::dsp::ring::{Ring, read_tap};
 use crate::groups::DELAY_TONE;
@@ -10,7 +10,7 @@ use crate::params::timing::LONGEST_DELAY_S;
 
 pub struct Delay {
     pub lines: [Ring; 2],
-    delay_frames: Crossfaded,
+    time: EchoTime,
     tone: Tone,
     feedback: Ramp,
     ping_pong: Ramp,
@@ -18,13 +18,13 @@ pub struct Delay {
 
 impl Delay {
     pub fn lines(rate_hz: f32) -> [Ring; 2] {
-        [(); 2].map(|()| Ring::new((LONGEST_DELAY_S * f64::from(rate_hz)) as usize + 2))
+        [(); 2].map(|()| Ring::new(((LONGEST_DELAY_S as f32 + EXTRA_S) * rate_hz) as usize + 4 * CELL))
     }
 
     pub fn new(lines: [Ring; 2]) -> Delay {
         Delay {
             lines,
-            delay_frames: Crossfaded::default(),
+            time: EchoTime::default(),
             tone: Tone::default(),
             feedback: Ramp::default(),
             ping_pong: Ramp::default(),
@@ -45,8 +45,7 @@ impl Effect for Delay {
     }
 
     fn configure(&mut self, controls: &Controls, _: usize, jump: bool) {
-        let frames = controls.patch.delay_time_s(controls.tempo_bpm) * controls.rate_hz;
-        self.delay_frames.aim(frames.max(CELL as f32), controls, jump);
+        self.time.configure(controls, jump);
         self.tone.configure(controls, DELAY_TONE, &ECHO_WARMTH, jump);
         self.feedback.set((controls[Param::DelayDecay] / 100.0).min(0.99), jump);
         self.ping_pong.set(controls[Param::DelayPingPong], jump);
@@ -57,8 +56,8 @@ impl Effect for Delay {
         self.tone.clear();
     }
 
-    fn keep_time(&mut self, _: bool) {
-        self.delay_frames.end_cell();
+    fn keep_time(&mut self, is_awake: bool) {
+        self.time.end_cell(&self.lines[0], is_awake);
     }
 
     fn end_cell(&mut self) {
@@ -66,14 +65,14 @@ impl Effect for Delay {
     }
 
     fn memory_frames(&self) -> usize {
-        self.delay_frames.greatest() as usize + 2 * CELL
+        self.time.frames.greatest() as usize + 2 * CELL
     }
 
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
         let mut echoes = [
-            read_tap(simd, span, &self.lines[0], &self.delay_frames),
-            read_tap(simd, span, &self.lines[1], &self.delay_frames),
+            read_tap(simd, span, &self.lines[0], &self.time.frames),
+            read_tap(simd, span, &self.lines[1], &self.time.frames),
         ];
         let mut looped = self.tone.filter(simd, span, &mut echoes);
         for at in span.chunks::<S>() {

@@ -1,10 +1,11 @@
 //! The final EQ: a low shelf, three bells and a high shelf.
 //!
-//! It runs in double precision, which low bands need at high rates, and in direct form I, which takes new coefficients
-//! without a thump.
+//! It runs in double precision, which low bands need at high rates. Still bands are biquads in direct form I, the
+//! cheapest form. Once a band moves, state-variable filters take over until the EQ next falls silent.
 
 use fearless_simd::f64x2;
 
+use super::moving_band::{BandSetting, MovingBand};
 use super::slot::Effect;
 use crate::dsp::biquad::{Biquad, Shape};
 use crate::dsp::prelude::*;
@@ -12,11 +13,20 @@ use crate::groups::EQ_BANDS;
 
 pub const BANDS: usize = EQ_BANDS.len();
 
-/// Band `band + 1`, from any source of its three values.
-pub fn design(band: usize, value: impl Fn(Param) -> f32, rate_hz: f32) -> Biquad {
-    let [hz, gain_db, q] = [EQ_BANDS[band].frequency, EQ_BANDS[band].gain, EQ_BANDS[band].q].map(value);
-    let shape = [Shape::LowShelf, Shape::Bell, Shape::Bell, Shape::Bell, Shape::HighShelf][band];
-    Biquad::design(shape(gain_from_db(gain_db)), hz, q, rate_hz)
+/// Band `band + 1`, with its gain and Q from any source of values.
+fn setting(band: usize, patch: &Patch, value: impl Fn(Param) -> f32) -> BandSetting {
+    let shapes: [fn(f32) -> Shape; BANDS] = [Shape::LowShelf, Shape::Bell, Shape::Bell, Shape::Bell, Shape::HighShelf];
+    let params = EQ_BANDS[band];
+    BandSetting {
+        shape: shapes[band](gain_from_db(value(params.gain))),
+        hz: patch[params.frequency],
+        q: value(params.q),
+    }
+}
+
+pub fn design(band: usize, patch: &Patch, rate_hz: f32) -> Biquad {
+    let BandSetting { shape, hz, q } = setting(band, patch, |param| patch[param]);
+    Biquad::design(shape, hz, q, rate_hz)
 }
 
 #[derive(Default)]
@@ -26,7 +36,11 @@ pub struct Equalizer {
     count: usize,
     /// The last two frames before the first band and after each.
     past: [[[f64; 2]; 2]; BANDS + 1],
-    memory_frames: usize,
+    settings: Option<[BandSetting; BANDS]>,
+    /// Once a band has moved.
+    moving: Option<[MovingBand; BANDS]>,
+    rate_hz: f32,
+    fade_per_cell: f32,
 }
 
 impl Effect for Equalizer {
@@ -36,26 +50,50 @@ impl Effect for Equalizer {
         patch.is_on(Param::FinalEqEnabled).then_some(0)
     }
 
-    fn configure(&mut self, controls: &Controls, _: usize, _: bool) {
-        self.count = 0;
-        for band in (0..BANDS).filter(|&band| controls[EQ_BANDS[band].gain] != 0.0) {
-            self.bands[self.count] = (band, design(band, |param| controls[param], controls.rate_hz));
-            self.count += 1;
+    fn configure(&mut self, controls: &Controls, _: usize, jump: bool) {
+        (self.rate_hz, self.fade_per_cell) = (controls.rate_hz, controls.fade_per_cell());
+        let settings = std::array::from_fn(|band| setting(band, &controls.patch, |param| controls[param]));
+        if let Some(before) =
+            self.settings.replace(settings).filter(|before| *before != settings && self.moving.is_none())
+        {
+            let take_over =
+                |band| MovingBand::taking_over(before[band], self.rate_hz, self.past[band], self.past[band + 1]);
+            self.moving = Some(std::array::from_fn(take_over));
         }
-        // One cycle of the lowest band.
-        self.memory_frames = (controls.rate_hz / 20.0) as usize;
+        if jump {
+            self.moving = None;
+        }
+        self.count = 0;
+        for (band, &BandSetting { shape, hz, q }) in settings.iter().enumerate() {
+            if controls[EQ_BANDS[band].gain] != 0.0 {
+                self.bands[self.count] = (band, Biquad::design(shape, hz, q, self.rate_hz));
+                self.count += 1;
+            }
+        }
+    }
+
+    fn keep_time(&mut self, is_awake: bool) {
+        if !is_awake {
+            self.moving = None;
+        } else if let (Some(bands), Some(settings)) = (&mut self.moving, self.settings) {
+            bands.iter_mut().zip(settings).for_each(|(band, it)| band.head_for(it, self.fade_per_cell, self.rate_hz));
+        }
     }
 
     fn clear(&mut self) {
-        self.past = Default::default();
+        (self.past, self.moving) = Default::default();
     }
 
     fn memory_frames(&self) -> usize {
-        self.memory_frames
+        // One cycle of the lowest band.
+        (self.rate_hz / 20.0) as usize
     }
 
     #[inline(always)]
     fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+        if let Some(bands) = &mut self.moving {
+            return run_moving(simd, span, bands, signal);
+        }
         match self.count {
             0 => self.run::<S, 0>(simd, span, signal),
             1 => self.run::<S, 1>(simd, span, signal),
@@ -86,9 +124,23 @@ impl Equalizer {
             past[COUNT] = [value, past[COUNT][0]];
             (signal[0][frame], signal[1][frame]) = (value[0] as f32, value[1] as f32);
         }
-        // A flat band remembers its input as its output, so that it can come in without a jolt.
+        // A flat band remembers its input as its output, which is the next band's input.
         for (place, vectors) in past[..=COUNT].iter().enumerate() {
             self.past[if place == 0 { 0 } else { self.bands[place - 1].0 + 1 }..].fill([*vectors[0], *vectors[1]]);
         }
+    }
+}
+
+#[inline(always)]
+fn run_moving<S: Simd>(simd: S, span: Span, bands: &mut [MovingBand; BANDS], signal: &mut Stereo) {
+    let mut frames = [f64x2::splat(simd, 0.0); CELL];
+    for frame in span.frames() {
+        frames[frame] = [f64::from(signal[0][frame]), f64::from(signal[1][frame])].simd_into(simd);
+    }
+    for band in bands {
+        band.process(simd, span, &mut frames);
+    }
+    for frame in span.frames() {
+        (signal[0][frame], signal[1][frame]) = (frames[frame][0] as f32, frames[frame][1] as f32);
     }
 }

@@ -1,17 +1,21 @@
 //! Everything between the sum of the voices and the master volume, strictly in series.
 
+mod chorus;
 mod clipper;
 mod compressor;
 mod crusher;
 mod delay;
 mod drums;
+mod echo_time;
 pub mod equalizer;
 mod flanger;
 mod gate;
 mod grain;
 mod half_band;
+mod hall;
 mod ka_donk;
 mod lofi;
+mod moving_band;
 pub mod output;
 mod phaser;
 mod plate;
@@ -37,20 +41,24 @@ fn place(patch: &Patch, post_switch: Param) -> usize {
 }
 
 /// All that the effects keep on the heap. It outlives a reset, so that a reset allocates nothing.
-pub struct Memory {
+pub struct EffectMemory {
     ka_donk: [Ring; 2],
+    chorus: [Ring; 2],
     delay: [Ring; 2],
+    hall: hall::HallMemory,
     room: room::Room,
     plate: plate::Plate,
     grain: Box<[f32]>,
     flanger: Box<[f32]>,
 }
 
-impl Memory {
-    pub fn new(rate_hz: f32) -> Memory {
-        Memory {
+impl EffectMemory {
+    pub fn new(rate_hz: f32) -> EffectMemory {
+        EffectMemory {
             ka_donk: ka_donk::KaDonk::lines(rate_hz),
+            chorus: chorus::Chorus::lines(rate_hz),
             delay: delay::Delay::lines(rate_hz),
+            hall: hall::HallMemory::new(rate_hz),
             room: room::Room::new(rate_hz),
             plate: plate::Plate::new(rate_hz),
             grain: grain::GrainDelay::ring(rate_hz),
@@ -59,7 +67,8 @@ impl Memory {
     }
 
     fn rings(&mut self) -> impl Iterator<Item = &mut Ring> {
-        self.ka_donk.iter_mut().chain(&mut self.delay).chain(self.room.rings()).chain(self.plate.rings())
+        let delays = self.ka_donk.iter_mut().chain(&mut self.chorus).chain(&mut self.delay);
+        delays.chain(self.room.rings()).chain(self.plate.rings()).chain(self.hall.rings())
     }
 
     pub fn touch_pages(&mut self) {
@@ -73,8 +82,10 @@ pub struct Chain {
     pub transient: transient::Transient,
     gate: Slot<gate::Gate>,
     crusher: Slot<crusher::Crusher>,
+    chorus: Slot<chorus::Chorus>,
     delay: Slot<delay::Delay>,
     reverb: Slot<reverb::Reverb>,
+    hall: Slot<hall::Hall>,
     grain: Slot<grain::GrainDelay>,
     phaser: Slot<phaser::Phaser>,
     flanger: Slot<flanger::Flanger>,
@@ -89,7 +100,8 @@ pub struct Chain {
 macro_rules! each_stage {
     ($chain:ident.$method:ident $arguments:tt) => {
         each_stage!($chain.$method $arguments:
-            ka_donk transient gate crusher delay reverb grain phaser flanger compressor clipper lofi equalizer blocker)
+            ka_donk transient gate crusher chorus delay reverb hall grain phaser flanger
+            compressor clipper lofi equalizer blocker)
     };
     ($chain:ident.$method:ident $arguments:tt: $($stage:ident)*) => {
         [$($chain.$stage.$method $arguments),*]
@@ -97,14 +109,16 @@ macro_rules! each_stage {
 }
 
 impl Chain {
-    pub fn new(rate_hz: f32, memory: Memory) -> Chain {
+    pub fn new(rate_hz: f32, memory: EffectMemory) -> Chain {
         Chain {
             ka_donk: Slot::new(ka_donk::KaDonk::new(memory.ka_donk)),
             transient: transient::Transient::new(rate_hz),
             gate: Slot::new(Default::default()),
             crusher: Slot::new(Default::default()),
+            chorus: Slot::new(chorus::Chorus::new(memory.chorus)),
             delay: Slot::new(delay::Delay::new(memory.delay)),
             reverb: Slot::new(reverb::Reverb::new(memory.room, memory.plate)),
+            hall: Slot::new(hall::Hall::new(memory.hall)),
             grain: Slot::new(grain::GrainDelay::new(memory.grain)),
             phaser: Slot::new(Default::default()),
             flanger: Slot::new(flanger::Flanger::new(memory.flanger)),
@@ -117,10 +131,12 @@ impl Chain {
     }
 
     /// Leaves the chain unusable, to be replaced by a new one.
-    pub fn take_memory(&mut self) -> Memory {
+    pub fn take_memory(&mut self) -> EffectMemory {
         self.sleep();
-        Memory {
+        EffectMemory {
             ka_donk: take(&mut self.ka_donk.effect.lines),
+            chorus: take(&mut self.chorus.effect.lines),
+            hall: take(&mut self.hall.effect.memory),
             delay: take(&mut self.delay.effect.lines),
             room: take(&mut self.reverb.effect.room),
             plate: take(&mut self.reverb.effect.plate),
@@ -154,8 +170,10 @@ impl Chain {
         self.transient.run_early(bus);
         self.gate.run_at(EARLY, bus);
         self.crusher.run_at(EARLY, bus);
+        self.chorus.run(bus);
         self.delay.run(bus);
         self.reverb.run(bus);
+        self.hall.run(bus);
         self.grain.run(bus);
         self.phaser.run(bus);
         self.flanger.run(bus);

@@ -1,8 +1,9 @@
-//! The end of the chain: a DC blocker and the master volume. There is no limiter, as loud presets depend on that.
+//! The end of the chain: a DC blocker, the master volume and the limiter.
 
 use std::f32::consts::TAU;
 
 use super::slot::Effect;
+use crate::Limiter;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::both_sides;
 
@@ -43,24 +44,23 @@ impl Effect for DcBlocker {
     }
 }
 
-/// The master volume times the MIDI volume and expression controllers.
+/// The master volume times what the channels' volume and expression controllers have in common.
 pub struct Volume {
-    /// CC 7 and CC 11, as amplitude ratios.
-    pub controllers: [f32; 2],
+    pub wanted_controller_gain: f32,
     controller_gain: f32,
     gain: Ramp,
 }
 
 impl Default for Volume {
     fn default() -> Self {
-        Volume { controllers: [1.0; 2], controller_gain: 1.0, gain: Ramp::default() }
+        Volume { wanted_controller_gain: 1.0, controller_gain: 1.0, gain: Ramp::default() }
     }
 }
 
 impl Volume {
     #[inline(always)]
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
-        let wanted = self.controllers[0] * self.controllers[1];
+        let wanted = self.wanted_controller_gain;
         if jump || wanted != self.controller_gain {
             let reach = if jump { 1.0 } else { controls.fade_per_cell() };
             self.controller_gain = wanted.clamp(self.controller_gain - reach, self.controller_gain + reach);
@@ -84,5 +84,55 @@ impl Volume {
             }
         }
         !is_broken.any_true()
+    }
+}
+
+/// The limiter as a patch sets it.
+pub struct OutputLimiter {
+    limiter: Limiter,
+    ceiling: Ramp,
+    presence: Ramp,
+}
+
+impl OutputLimiter {
+    pub fn new(rate_hz: f32) -> OutputLimiter {
+        OutputLimiter { limiter: Limiter::new(rate_hz), ceiling: Ramp::default(), presence: Ramp::default() }
+    }
+
+    #[inline(always)]
+    pub fn configure(&mut self, controls: &Controls, jump: bool) {
+        if jump || controls.changed(&[Section::Limiter]) {
+            if self.presence.is_zero() {
+                self.clear();
+            }
+            self.ceiling.set(gain_from_db(controls[Param::LimiterCeiling]), jump);
+            self.presence.set(controls[Param::LimiterEnabled], jump);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.limiter.clear();
+    }
+
+    #[inline(always)]
+    pub fn is_on(&self) -> bool {
+        !self.presence.is_zero()
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+        let mut levels = Frames::ZEROS;
+        for frame in span.frames() {
+            levels[frame] = self.limiter.follow(signal[0][frame].abs().max(signal[1][frame].abs()));
+        }
+        for at in span.chunks::<S>() {
+            let (ceiling, presence) = (self.ceiling.load(simd, at), self.presence.load(simd, at));
+            let gain = ceiling / levels.load(simd, at).max(ceiling);
+            for side in signal.iter_mut() {
+                let input = side.load(simd, at);
+                let limited = (input * gain).min(ceiling).max(-ceiling);
+                side.store(simd, at, limited.toward(input, -presence + 1.0));
+            }
+        }
     }
 }

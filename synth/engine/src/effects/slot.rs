@@ -16,6 +16,11 @@ pub trait Effect {
     /// It repeats its input later, so the input is faded in too.
     const HAS_ECHOES: bool = Self::IS_LIFTED;
 
+    /// Its wet signal is unrelated to the dry one, so they are mixed by their powers.
+    const KEEPS_POWER: bool = false;
+    /// It does not wake while its mix is 0, so that it costs nothing until a route brings it in.
+    const WAITS_FOR_MIX: bool = false;
+
     /// `None` if it is off. A change of layout cannot be ramped, so the effect fades out, is cleared and fades in.
     fn layout(patch: &Patch) -> Option<usize>;
 
@@ -57,6 +62,8 @@ pub struct Slot<E> {
     /// What is running, which may be on its way out.
     layout: Option<usize>,
     presence: f32,
+    /// How far its input is open, for one that waits for its mix.
+    opening: f32,
     is_fading: bool,
     send: Ramp,
     dry: Ramp,
@@ -73,6 +80,7 @@ impl<E: Effect> Slot<E> {
             effect,
             layout: None,
             presence: 0.0,
+            opening: 1.0,
             is_fading: false,
             send: ramp,
             dry: ramp,
@@ -105,9 +113,17 @@ impl<E: Effect> Slot<E> {
         let presence = smooth_step(self.presence);
         let mix = presence * E::mix(controls);
         let lift = if E::IS_LIFTED { gain_from_db(LIFT_DB * mix) } else { 1.0 };
-        self.send.set(if E::HAS_ECHOES { lift * presence } else { 1.0 }, jump);
-        self.dry.set(lift * (1.0 - mix), jump);
-        self.wet.set(mix, jump);
+        // One that waits must not start on the step of a sound that is already there.
+        if E::WAITS_FOR_MIX && E::HAS_ECHOES {
+            let before = self.opening;
+            self.opening = f32::from(mix > 0.0).clamp(before - reach, before + reach);
+            self.is_fading |= self.opening != before && !jump;
+        }
+        let opening = smooth_step(self.opening);
+        self.send.set(if E::HAS_ECHOES { lift * presence * opening } else { 1.0 }, jump);
+        let (wet, dry) = if E::KEEPS_POWER { (mix * std::f32::consts::FRAC_PI_2).sin_cos() } else { (mix, 1.0 - mix) };
+        self.dry.set(lift * dry, jump);
+        self.wet.set(wet, jump);
         if let Some(layout) = self.layout {
             self.effect.configure(controls, layout, jump || switches);
         }
@@ -148,7 +164,7 @@ impl<E: Effect> Slot<E> {
 
     #[inline(always)]
     pub fn run(&mut self, bus: &mut Bus) {
-        if self.layout.is_some() && (self.is_awake || !bus.is_silent) {
+        if self.layout.is_some() && (self.is_awake || !(bus.is_silent || (E::WAITS_FOR_MIX && self.wet.is_zero()))) {
             self.is_awake = true;
             vectorized!(bus.set, simd => self.process(simd, bus));
             bus.is_silent = false;

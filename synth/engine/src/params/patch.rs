@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::Param;
 use super::groups::{FilterParams, MOD_FILTERS, OSCILLATORS};
-use super::menus::{FilterModel, Menu, VoiceMode, Waveform};
+use super::menus::{FilterModel, Menu, VoiceMode};
 
 const OVERSAMPLED_FROM_RESONANCE: f32 = 0.35;
 
@@ -80,12 +80,9 @@ impl Patch {
 
     /// Whether the oscillators need more than one plain wave each: unison, pulse width, sync, FM or ring.
     pub(crate) fn has_stack(&self) -> bool {
-        let is_used = |param: Param| self[param] != param.default_value() || self.is_routed(param);
-        [Param::FmAmount, Param::RingLevel].into_iter().any(is_used)
-            || OSCILLATORS.iter().any(|params| {
-                [params.unison_voices, params.unison_phase, params.sync].into_iter().any(is_used)
-                    || (self.chose(params.waveform, Waveform::Square) && is_used(params.pulse_width))
-            })
+        let is_set = |param: Param| self[param] != param.default_value() || self.is_routed(param);
+        let own = OSCILLATORS.iter().flat_map(|it| [it.unison_voices, it.unison_phase, it.sync, it.pulse_width]);
+        own.chain([Param::FmAmount, Param::RingLevel]).any(|param| is_set(param) && self.inert(param).is_none())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Routes: a source, times a second source if there is one, times an amount, moves a target.
 
-use super::groups::ROUTES;
+use super::groups::{MACROS, ROUTES};
 use super::menus::{Menu, RouteSource};
 use super::row::Routing;
 use super::table::{IDS, ROUTINGS};
@@ -171,11 +171,12 @@ impl Patch {
         self[param] > 0.0 || self.is_routed(param)
     }
 
-    /// The lowest and highest value that the routes can give a parameter.
+    /// The lowest and highest value that the routes can give a parameter while the macros stay where they are.
     pub(crate) fn reach(&self, param: Param) -> (f32, f32) {
         let (mut down, mut up) = (0.0, 0.0);
         for (_, route) in self.routes().filter(|(_, route)| route.target == RouteTarget::Param(param)) {
-            let travel = route.amount_percent / 100.0;
+            let share = |source| MACROS.iter().find(|it| it.1 == source).map_or(1.0, |it| self[it.0] / 100.0);
+            let travel = route.amount_percent / 100.0 * share(route.source) * share(route.via);
             let opposite = if route.source.is_bipolar() || route.via.is_bipolar() { -travel } else { 0.0 };
             (down, up) = (down + travel.min(opposite), up + travel.max(opposite));
         }

@@ -6,8 +6,8 @@ use super::{Param, Patch, RouteTarget};
 const FALL_DB: f32 = 80.0;
 
 impl Patch {
-    /// A generous estimate of how long the sound takes to fall by 80 dB after the last key lifts, wherever the routes
-    /// take it. Infinite if the arpeggiator is latched or the grain delay can sustain itself.
+    /// A generous estimate of how long the sound takes to fall by 80 dB after the last key lifts, however it is
+    /// played. Infinite if the arpeggiator is latched or the grain delay can sustain itself.
     pub fn tail_s(&self, tempo_bpm: f64) -> f32 {
         if self.is_on(Param::ArpEnabled) && self.is_on(Param::ArpLatch) {
             return f32::INFINITY;
@@ -36,7 +36,7 @@ impl Patch {
         if self.has_reverb() {
             tail_s += reverb_decay_s(self.reverb_type(), self[Param::ReverbDecayTime]) * FALL_DB / 60.0;
         }
-        if self.is_on(Param::HallEnabled) {
+        if self.is_on(Param::HallEnabled) && self[Param::HallMix] > 0.0 {
             // The lows ring a little longer than 1 kHz, and the first reflections take a while to arrive.
             tail_s += 0.2 + self[Param::HallPreDelay] / 1000.0 + 1.2 * self[Param::HallDecay] * FALL_DB / 60.0;
         }

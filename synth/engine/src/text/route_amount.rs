@@ -8,6 +8,8 @@ use crate::params::route::PITCH_SPAN_SEMITONES;
 use crate::{Param, Patch, Route, RouteTarget, Unit};
 
 const MOST_DECIMALS: usize = 4;
+/// From here an amount no longer rounds to 100 %.
+pub(super) const PAST_FULL_PERCENT: f64 = 100.005;
 
 impl Patch {
     /// In the target's units where that is exact, such as "2 oct", "7 st" or "-6 dB", and otherwise in percent.
@@ -15,7 +17,9 @@ impl Patch {
         let snap = |percent: f32| ROUTES[0].amount.snap(percent);
         let is_exact = |text: &String| {
             let read = Quantity::read(&text.to_lowercase()).ok().and_then(|step| self.route_percent(target, step));
-            read.is_some_and(|percent| snap(percent as f32) == snap(amount_percent))
+            read.is_some_and(|percent| {
+                percent.abs() < PAST_FULL_PERCENT && snap(percent as f32) == snap(amount_percent)
+            })
         };
         let real = self.real_step(target, f64::from(snap(amount_percent)) / 100.0).filter(|(step, _)| step.is_finite());
         real.and_then(|(step, unit)| {

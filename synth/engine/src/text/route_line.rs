@@ -1,6 +1,7 @@
 //! Routes as lines: `Wheel -> filterCutoff 2 oct`, `Voice LFO 1 -> pitch 0.3 st via Pressure`.
 
 use super::quantity::Quantity;
+use super::route_amount::PAST_FULL_PERCENT;
 use super::{LONGEST_TEXT_BYTES, ValueError, folded, near_matches, quoted, tidied};
 use crate::menus::{Menu, RouteSource};
 use crate::params::groups::ROUTES;
@@ -57,7 +58,7 @@ impl Patch {
             || format!("From where it stands, {} takes {} to {}.", target.id(), at_full(-100.0), at_full(100.0));
         match self.route_percent(target, step) {
             None => Err(refuse(format!("has a unit that does not fit. {}", takes()))),
-            Some(percent) if percent.abs() < 100.005 => {
+            Some(percent) if percent.abs() < PAST_FULL_PERCENT => {
                 let amount_percent = ROUTES[0].amount.snap(percent as f32);
                 if amount_percent == 0.0 && percent.abs() > 1e-6 {
                     return Err(refuse("is under the smallest amount, 0.01%. An amount of 0 removes a route.".into()));

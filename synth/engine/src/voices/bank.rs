@@ -6,15 +6,21 @@ use std::ops::Range;
 
 use fearless_simd::f32x8;
 
-use super::filter::{Drive, Stage};
-use super::lanes::{Columns, Lanes, MOST_VOICES, WIDEST, gather, transpose};
+use super::filter::{Stage, Steering};
+use super::lanes::{Columns, LaneRamp, Lanes, MOST_VOICES};
+use super::models::{Comb, Models};
 use super::noise::Noise;
-use super::voice::{Follower, Signals, tracked};
+use super::settings::LaneValues;
+use super::voice::{Signals, tracked};
+use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
 use crate::dsp::set_bits;
+use crate::dsp::transpose::{WIDEST, gather, transpose};
 use crate::groups::FILTERS;
-use crate::modulation::{MOD_CUTOFFS, SharedLfos, Swept};
+use crate::menus::FilterModel;
+use crate::routing::Router;
+use crate::shared_lfos::{MOD_CUTOFFS, SharedLfos, Swept};
 
 const CUTOFF_LAG_S: f32 = 0.004;
 /// A voice that is taken over moves its cutoff this slowly at first, so that it does not chirp.
@@ -28,12 +34,21 @@ struct ModFilter {
     presence: Ramp,
     cutoff_hz: Ramp,
     key_tracking: Ramp,
+    /// Each lane's own, while routes move it.
+    own_cutoff_hz: LaneRamp,
+    has_own_cutoff: bool,
 }
 
 #[derive(Default)]
 pub struct Bank {
     is_stereo: bool,
+    pub models: Models,
     noise: Noise,
+    /// Each lane's own, while routes move it.
+    own_noise_level: LaneRamp,
+    has_own_noise: bool,
+    /// Routes move something here, so each voice must hand in its values.
+    has_own_values: bool,
     stages: [Stage; 3],
     mod_filters: [ModFilter; 2],
     lag_share: f32,
@@ -43,11 +58,16 @@ pub struct Bank {
     slow_cells_left: [u32; MOST_VOICES],
     slowed: u32,
     lag_shares: Lanes,
-    gain: Lanes,
-    gain_step: Lanes,
+    gain: LaneRamp,
 }
 
 impl Bank {
+    pub fn new(comb: Comb) -> Bank {
+        let mut bank = Bank::default();
+        bank.models.comb = comb;
+        bank
+    }
+
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
         if jump {
             self.lag_share = 1.0 - decay_per_frame(CUTOFF_LAG_S, controls.rate_hz);
@@ -56,8 +76,14 @@ impl Bank {
         }
         if jump || controls.changed(&[Section::Noise]) {
             self.noise.configure(controls, jump);
+            self.models.noise.configure(controls, jump);
         }
         if jump || controls.changed(&[Section::Filter, Section::ModFilter1, Section::ModFilter2]) {
+            let had_classic = !self.classic_share().is_zero();
+            self.models.configure(controls, jump);
+            if !had_classic && !self.classic_share().is_zero() {
+                self.stages[0].memory().for_each(|row| *row = Lanes::default());
+            }
             self.stages[0].configure(controls, FILTERS[0], jump);
             for (index, (filter, stage)) in self.mod_filters.iter_mut().zip(&mut self.stages[1..]).enumerate() {
                 let (params, was_absent) = (FILTERS[index + 1], filter.presence.is_zero());
@@ -74,12 +100,60 @@ impl Bank {
         }
     }
 
+    /// Notes which of its values the routes give each voice for itself.
+    pub fn follow_routes(&mut self, router: &Router) {
+        self.has_own_noise = router.moves(Param::NoiseLevel);
+        self.has_own_values = self.has_own_noise;
+        for (stage, params) in self.stages.iter_mut().zip(&FILTERS) {
+            stage.own.is_used = router.moves(params.resonance);
+            self.has_own_values |= stage.own.is_used;
+        }
+        for (filter, params) in self.mod_filters.iter_mut().zip(&FILTERS[1..]) {
+            filter.has_own_cutoff = router.moves(params.cutoff);
+            self.has_own_values |= filter.has_own_cutoff;
+        }
+    }
+
+    #[inline(always)]
+    fn classic_share(&self) -> &Ramp {
+        &self.models.weights[FilterModel::Classic]
+    }
+
+    #[inline(always)]
+    pub fn has_noise(&self) -> bool {
+        self.has_own_noise || self.noise.is_heard()
+    }
+
+    #[inline(always)]
+    pub fn needs_values(&self) -> bool {
+        self.has_own_values || self.models.is_heard()
+    }
+
+    /// Takes the values of the sounding voices, for this span.
+    pub fn set_values<'a>(&mut self, voices: impl Iterator<Item = (usize, &'a LaneValues)>) {
+        self.stages.iter_mut().for_each(|stage| stage.own.any_rings = false);
+        for (voice, values) in voices {
+            for lane in self.lanes_of(voice) {
+                self.models.set_values(lane, values);
+                if self.has_own_values {
+                    self.own_noise_level.set(lane, values.noise_level);
+                    self.stages.iter_mut().zip(&values.resonances).for_each(|(stage, it)| stage.own.set(lane, it));
+                    for (filter, &cutoff_hz) in self.mod_filters.iter_mut().zip(&values.mod_cutoffs_hz) {
+                        filter.own_cutoff_hz.set(lane, cutoff_hz);
+                    }
+                }
+            }
+        }
+    }
+
     pub fn begin_cell(&mut self, controls: &Controls) {
         self.stages.iter_mut().for_each(|stage| stage.begin_cell(controls));
     }
 
     pub fn end_cell(&mut self) {
         self.noise.end_cell();
+        self.models.noise.end_cell();
+        self.models.comb.end_cell();
         for voice in set_bits(self.slowed) {
             self.slow_for(voice, self.slow_cells_left[voice] - 1);
         }
@@ -97,7 +171,8 @@ impl Bank {
     /// Gives each voice two lanes, without a break in the sound.
     pub fn widen(&mut self) {
         if !std::mem::replace(&mut self.is_stereo, true) {
-            let own = [&mut self.lag_shares, &mut self.gain, &mut self.gain_step];
+            self.models.widen();
+            let own = [&mut self.lag_shares, &mut self.gain.from, &mut self.gain.step];
             self.stages
                 .iter_mut()
                 .flat_map(Stage::memory)
@@ -113,12 +188,14 @@ impl Bank {
     }
 
     pub fn start_noise(&mut self, voice: usize, random: &mut Random) {
+        self.models.noise.start(self.lanes_of(voice), &mut random.clone());
         self.noise.start(self.lanes_of(voice), random);
     }
 
     pub fn clear_filters(&mut self, voice: usize) {
         let lanes = self.lanes_of(voice);
         self.stages.iter_mut().flat_map(Stage::memory).for_each(|row| row.0[lanes.clone()].fill(0.0));
+        self.models.clear(lanes);
         self.slow_for(voice, 0);
     }
 
@@ -135,8 +212,7 @@ impl Bank {
 
     #[inline(always)]
     pub fn set_gain(&mut self, voice: usize, side: usize, gain: Follower) {
-        let lane = voice * self.sides() + side;
-        (self.gain.0[lane], self.gain_step.0[lane]) = (gain.from, gain.step());
+        self.gain.set(voice * self.sides() + side, gain);
     }
 
     #[inline(always)]
@@ -144,23 +220,18 @@ impl Bank {
         let suits = |(filter, stage): (&ModFilter, &Stage)| {
             filter.presence.is_zero() || (filter.presence.is_always(1.0) && stage.suits_solo())
         };
-        self.stages[0].suits_solo() && self.mod_filters.iter().zip(&self.stages[1..]).all(suits)
+        !self.needs_values() && self.stages[0].suits_solo() && self.mod_filters.iter().zip(&self.stages[1..]).all(suits)
     }
 
     /// The same as [`render`](Self::render) when only the first voice sounds.
     #[inline(always)]
-    pub fn render_solo<S: Simd>(
-        &mut self,
-        simd: S,
-        span: Span,
-        Inputs { signals, modulation }: Inputs,
-        output: &mut Stereo,
-    ) {
+    pub fn render_solo<S: Simd>(&mut self, simd: S, span: Span, Inputs { signals, lfos }: Inputs, output: &mut Stereo) {
         let (voice, sides) = (&signals[0], self.sides());
         *output = voice.mix;
         if self.noise.is_heard() {
+            let level = *self.noise.level;
             let (mut noise, ones) = ([f32x4::splat(simd, 0.0); CELL], [f32x4::splat(simd, 1.0); CELL]);
-            self.noise.add_to(simd, span, 0, (modulation.factor(Swept::NoiseLevel), &ones), &mut noise);
+            self.noise.add_to(simd, span, 0, (lfos.factor(Swept::NoiseLevel), Some(&level)), &ones, &mut noise);
             for side in output.iter_mut() {
                 (0..CELL).for_each(|frame| side[frame] += noise[frame][0] * voice.amp[frame]);
             }
@@ -171,7 +242,7 @@ impl Bank {
                 if filter.presence.is_zero() {
                     continue;
                 }
-                let sweep = modulation.factor(MOD_CUTOFFS[index - 1]);
+                let sweep = lfos.factor(MOD_CUTOFFS[index - 1]);
                 for at in Span::WHOLE.chunks::<S>() {
                     let swept_hz = filter.cutoff_hz.load(simd, at) * sweep.load(simd, at);
                     cutoff_hz.store(
@@ -187,7 +258,7 @@ impl Bank {
         for side in [1, 0] {
             let lane = side % sides;
             for at in Span::WHOLE.chunks::<S>() {
-                let gain = positions(simd, at).mul_add(self.gain_step.0[lane], self.gain.0[lane]);
+                let gain = positions(simd, at).mul_add(self.gain.step.0[lane], self.gain.from.0[lane]);
                 let value = output[lane].load(simd, at) * gain;
                 output[side].store(simd, at, value);
             }
@@ -221,19 +292,30 @@ impl Bank {
         simd: S,
         span: Span,
         first_voice: usize,
-        Inputs { signals, modulation }: Inputs,
+        Inputs { signals, lfos }: Inputs,
         output: &mut Stereo,
     ) {
         let (lane, shift) = (first_voice * self.sides(), usize::from(self.is_stereo));
         let voice = |offset: usize| &signals[(first_voice + (offset >> shift)) % MOST_VOICES];
         let [mut signal, mut amp, mut cutoff_hz] = [[V::splat(simd, 0.0); CELL]; 3];
-        gather(simd, span, &mut signal, |offset| &voice(offset).mix[offset & shift]);
-        gather(simd, span, &mut cutoff_hz, |offset| &voice(offset).cutoff_hz);
-        if self.noise.is_heard() || self.stages.iter().any(Stage::rings) {
+        let has_classic = !self.classic_share().is_zero();
+        if has_classic {
+            gather(simd, span, &mut signal, |offset| &voice(offset).mix[offset & shift]);
+            gather(simd, span, &mut cutoff_hz, |offset| &voice(offset).cutoff_hz);
+        }
+        if self.has_noise() || self.stages.iter().any(Stage::rings) {
             gather(simd, span, &mut amp, |offset| &voice(offset).amp);
         }
-        if self.noise.is_heard() {
-            self.noise.add_to(simd, span, lane, (modulation.factor(Swept::NoiseLevel), &amp), &mut signal);
+        if has_classic && self.has_noise() {
+            let (shared_level, mut own_gains) = (*self.noise.level, None);
+            if self.has_own_noise {
+                let gains: &mut Columns<V> = own_gains.insert(self.own_noise_level.columns(simd, span, lane));
+                for frame in span.frames() {
+                    gains[frame] *= amp[frame];
+                }
+            }
+            let levels = (lfos.factor(Swept::NoiseLevel), own_gains.is_none().then_some(&shared_level));
+            self.noise.add_to(simd, span, lane, levels, own_gains.as_ref().unwrap_or(&amp), &mut signal);
         }
         for (index, stage) in self.stages.iter_mut().enumerate() {
             let (mut pace, mut bypass) = (self.lag_shares.load(simd, lane), None);
@@ -246,17 +328,30 @@ impl Bank {
                 if !filter.key_tracking.is_zero() {
                     gather(simd, span, &mut cutoff_hz, |offset| &voice(offset).key_ratio);
                 }
-                let sweep = modulation.factor(MOD_CUTOFFS[index - 1]);
+                let sweep = lfos.factor(MOD_CUTOFFS[index - 1]);
                 for frame in span.frames() {
-                    let swept_hz = V::splat(simd, filter.cutoff_hz[frame] * sweep[frame]);
+                    let swept_hz = match filter.has_own_cutoff {
+                        true => filter.own_cutoff_hz.at::<S, V>(simd, lane, frame) * sweep[frame],
+                        false => V::splat(simd, filter.cutoff_hz[frame] * sweep[frame]),
+                    };
                     cutoff_hz[frame] = tracked(swept_hz, cutoff_hz[frame], filter.key_tracking[frame]);
                 }
                 pace = V::splat(simd, MOD_FILTER_PACE);
             }
-            stage.process(simd, span, lane, Drive { cutoff_hz: &cutoff_hz, pace, amp: &amp }, &mut signal);
+            if index > 0 || has_classic {
+                stage.process(simd, span, lane, Steering { cutoff_hz: &cutoff_hz, pace, amp: &amp }, &mut signal);
+            }
             if let Some((bypass, presence)) = &bypass {
                 for frame in span.frames() {
                     signal[frame] = bypass[frame].toward(signal[frame], presence[frame]);
+                }
+            }
+            if index == 0 && self.models.is_heard() {
+                // The models have run already, each at its own share.
+                let (mut modelled, share) = (amp, &self.models.weights[FilterModel::Classic]);
+                gather(simd, span, &mut modelled, |offset| &voice(offset).modelled[offset & shift]);
+                for frame in span.frames() {
+                    signal[frame] = signal[frame].mul_add(share[frame], modelled[frame]);
                 }
             }
         }
@@ -272,7 +367,7 @@ impl Bank {
         signal: &Columns<V>,
         output: &mut Stereo,
     ) {
-        let (gain, gain_step): (V, V) = (self.gain.load(simd, lane), self.gain_step.load(simd, lane));
+        let (gain, gain_step): (V, V) = (self.gain.from.load(simd, lane), self.gain.step.load(simd, lane));
         for at in span.chunks_of(V::LEN) {
             let mut vectors = [gain; WIDEST];
             let chunk_gain = gain_step.mul_add(at as i32 as f32, gain);
@@ -295,5 +390,5 @@ impl Bank {
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub signals: &'a [Signals; MOST_VOICES],
-    pub modulation: &'a SharedLfos,
+    pub lfos: &'a SharedLfos,
 }

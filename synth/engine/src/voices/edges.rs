@@ -4,14 +4,13 @@
 //! Without Aliasing"; Esqueda and others, "Rounding Corners with BLAMP"). The distance to an edge is predicted from
 //! the phase, so there is no latency and no state. The residuals are polynomials, as vectors cannot look up tables.
 
-use std::f64::consts::PI;
 use std::sync::LazyLock;
 
+use crate::dsp::kernel::{Kernel, fit};
 use crate::dsp::prelude::*;
 
 pub const REACH_FRAMES: f32 = 6.0;
-const CUTOFF_SHARE: f64 = 0.475;
-const KAISER_BETA: f64 = 7.5;
+const KERNEL: Kernel = Kernel { reach: REACH_FRAMES as f64, cutoff: 0.475, kaiser_beta: 7.5 };
 const TERMS: usize = 18;
 
 /// Powers of x, which runs from -1 at the edge to 1 at the end of the reach.
@@ -29,49 +28,16 @@ pub struct Edges {
 impl Edges {
     pub fn get() -> Edges {
         static EDGES: LazyLock<Edges> = LazyLock::new(|| {
-            let area = 2.0 * integrate_from(0.0, kernel);
-            Edges {
-                step: Residual::fit(|distance| integrate_from(distance, kernel) / area),
-                corner: Residual::fit(|distance| integrate_from(distance, |t| (t - distance) * kernel(t)) / area),
-            }
+            let area = KERNEL.area();
+            let residual =
+                |left: fn(Kernel, f64) -> f64| Residual(fit(|x| left(KERNEL, (x + 1.0) * KERNEL.reach / 2.0) / area));
+            Edges { step: residual(Kernel::step_left), corner: residual(Kernel::rounding) }
         });
         *EDGES
     }
 }
 
-fn kernel(frames: f64) -> f64 {
-    let quarter_square = KAISER_BETA.powi(2) * (1.0 - (frames / f64::from(REACH_FRAMES)).powi(2)) / 4.0;
-    let bessel = (1..18).rev().fold(1.0, |sum, k| 1.0 + sum * (quarter_square / f64::from(k * k)));
-    let angle = 2.0 * PI * CUTOFF_SHARE * frames;
-    bessel * if angle == 0.0 { 1.0 } else { angle.sin() / angle }
-}
-
-/// Simpson's rule, up to the end of the reach.
-fn integrate_from(start: f64, function: impl Fn(f64) -> f64) -> f64 {
-    const STEPS: u32 = 64;
-    let step = (f64::from(REACH_FRAMES) - start) / f64::from(STEPS);
-    let weight = |i: u32| if i == 0 || i == STEPS { 1.0 } else { f64::from(2 + 2 * (i % 2)) };
-    (0..=STEPS).map(|i| weight(i) * function(start + step * f64::from(i))).sum::<f64>() * step / 3.0
-}
-
 impl Residual {
-    /// Interpolates at the Chebyshev nodes, in Newton's form, then multiplies out.
-    fn fit(function: impl Fn(f64) -> f64) -> Residual {
-        let nodes: [f64; TERMS] = std::array::from_fn(|i| (PI * (i as f64 + 0.5) / TERMS as f64).cos());
-        let mut terms = nodes.map(|x| function((x + 1.0) * f64::from(REACH_FRAMES) / 2.0));
-        for order in 1..TERMS {
-            for i in (order..TERMS).rev() {
-                terms[i] = (terms[i] - terms[i - 1]) / (nodes[i] - nodes[i - order]);
-            }
-        }
-        for order in (0..TERMS - 1).rev() {
-            for i in order..TERMS - 1 {
-                terms[i] -= nodes[order] * terms[i + 1];
-            }
-        }
-        Residual(terms.map(|term| term as f32))
-    }
-
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, distance_frames: Wide<S>) -> Wide<S> {
         let x = distance_frames.min(REACH_FRAMES).mul_sub(2.0 / REACH_FRAMES, 1.0);

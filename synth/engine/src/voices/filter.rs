@@ -2,20 +2,64 @@
 
 use std::f32::consts::PI;
 
-use super::lanes::{Columns, Lanes};
+use super::lanes::{Columns, LaneRamp, Lanes};
 use super::resampler::{DEPTH, Taps};
 use crate::dsp::blend::Blend;
 use crate::dsp::declick::smooth_step;
+use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Coeffs, HIGHEST_CUTOFF_SHARE, Svf};
 use crate::groups::FilterParams;
-use crate::menus::FilterMode;
+use crate::menus::{FilterMode, FilterModel};
 
 /// Resonance from here on makes the filter oscillate.
 const RINGING_FROM: f32 = 0.8;
+const HEADROOM_AFTER_MODEL: f32 = 64.0;
 
 pub fn q_of(resonance: f32) -> f32 {
     0.25 * 80f32.powf((resonance / RINGING_FROM).min(1.0))
+}
+
+/// What a resonance comes to.
+#[derive(Clone, Copy, Default)]
+pub struct Resonance {
+    pub amount: Follower,
+    damping: Follower,
+    /// How far the damping is handed to the loop that holds the oscillation's amplitude.
+    ringing: f32,
+    ring_amplitude: f32,
+}
+
+impl Resonance {
+    pub fn set(&mut self, amount: f32, jump: bool) {
+        if jump || !self.amount.is_always(amount) {
+            self.amount.set(amount, jump);
+            self.damping.set(q_of(amount).recip(), jump);
+            self.ringing = smooth_step((amount - RINGING_FROM) / 0.08);
+            self.ring_amplitude = 0.9 + 1.6 * smooth_step((amount - RINGING_FROM) / 0.2);
+        }
+    }
+}
+
+/// Each lane's own resonance, while routes move it.
+#[derive(Default)]
+pub struct LaneResonances {
+    pub is_used: bool,
+    pub any_rings: bool,
+    amount: LaneRamp,
+    damping: LaneRamp,
+    ringing: Lanes,
+    ring_amplitude: Lanes,
+}
+
+impl LaneResonances {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, resonance: &Resonance) {
+        self.amount.set(lane, resonance.amount);
+        self.damping.set(lane, resonance.damping);
+        (self.ringing.0[lane], self.ring_amplitude.0[lane]) = (resonance.ringing, resonance.ring_amplitude);
+        self.any_rings |= resonance.ringing > 0.0;
+    }
 }
 
 #[derive(Default)]
@@ -27,9 +71,10 @@ pub struct Stage {
     /// `None` while it is being switched.
     is_warm: Option<bool>,
     pub(super) drive: Ramp,
-    /// How far the damping is handed to the loop that holds the oscillation's amplitude.
-    ringing: f32,
-    ring_amplitude: f32,
+    resonance: Resonance,
+    pub(super) own: LaneResonances,
+    /// Where it clips. After a model other than Classic, that is far above any signal.
+    ceiling: f32,
     wants_oversampling: bool,
     /// The two rates are crossfaded, as their delays differ.
     pub(super) oversampling: Ramp,
@@ -47,12 +92,14 @@ impl Stage {
         let resonance = controls[params.resonance];
         self.rate_hz = controls.rate_hz;
         self.modes.set(controls, params.mode, jump);
-        self.damping.set(q_of(resonance).recip(), jump);
+        self.resonance.set(resonance, jump);
+        self.damping.set(self.resonance.damping.to, jump);
+        let is_after_model = params.cutoff != Param::FilterCutoff;
+        let model_share = 1.0 - controls.weight(Param::FilterModel, FilterModel::Classic);
+        self.ceiling = if is_after_model { HEADROOM_AFTER_MODEL.powf(model_share) } else { 1.0 };
         self.warmth.set(controls[params.warm], jump);
         self.is_warm = [false, true].into_iter().find(|&is_warm| self.warmth.is_always(is_warm.into()));
         self.drive.set(1.0 + 2.0 * resonance, jump);
-        self.ringing = smooth_step((resonance - RINGING_FROM) / 0.08);
-        self.ring_amplitude = 0.9 + 1.6 * smooth_step((resonance - RINGING_FROM) / 0.2);
         self.wants_oversampling = params.is_oversampled(&controls.patch);
         if jump {
             self.oversampling_progress = f32::from(self.wants_oversampling);
@@ -78,7 +125,7 @@ impl Stage {
     }
 
     pub fn rings(&self) -> bool {
-        self.ringing > 0.0
+        if self.own.is_used { self.own.any_rings } else { self.resonance.ringing > 0.0 }
     }
 
     pub fn memory(&mut self) -> impl Iterator<Item = &mut Lanes> {
@@ -91,7 +138,7 @@ impl Stage {
         simd: S,
         span: Span,
         lane: usize,
-        drive: Drive<V>,
+        drive: Steering<V>,
         signal: &mut Columns<V>,
     ) {
         let (has_plain, has_oversampled) = (!self.oversampling.is_always(1.0), !self.oversampling.is_zero());
@@ -126,9 +173,9 @@ impl Stage {
     #[inline(always)]
     pub(super) fn limit<S: Simd, V: Float<S>>(&self, value: V, drive: V, warmth: V) -> V {
         match self.is_warm {
-            Some(false) => value.clip(1.0),
+            Some(false) => value.clip(self.ceiling),
             Some(true) => math::tanh(value * drive),
-            None => value.clip(1.0).toward(math::tanh(value * drive), warmth),
+            None => value.clip(self.ceiling).toward(math::tanh(value * drive), warmth),
         }
     }
 
@@ -138,7 +185,7 @@ impl Stage {
         simd: S,
         span: Span,
         lane: usize,
-        drive: Drive<V>,
+        drive: Steering<V>,
         signal: &mut Columns<V>,
     ) {
         let path = usize::from(STEPS > 1);
@@ -156,10 +203,21 @@ impl Stage {
         let step_rate_hz = self.rate_hz * STEPS as f32;
         let level_fall = 0.0008 * REFERENCE_RATE_HZ / step_rate_hz;
         let (taps, is_low_pass) = (self.taps, self.modes[FilterMode::LowPass].is_always(1.0));
+        let (ringing, ring_amplitude) = match self.own.is_used {
+            true => (self.own.ringing.load(simd, lane), self.own.ring_amplitude.load(simd, lane)),
+            false => (V::splat(simd, self.resonance.ringing), V::splat(simd, self.resonance.ring_amplitude)),
+        };
 
         for frame in span.frames() {
             cutoff_hz = cutoff_hz.toward(drive.cutoff_hz[frame], drive.pace);
-            let (cutoff, damping) = (self.warp::<S, V, STEPS>(cutoff_hz), V::splat(simd, self.damping[frame]));
+            let (damping, warm_drive) = match self.own.is_used {
+                true => (
+                    self.own.damping.at(simd, lane, frame),
+                    self.own.amount.at::<S, V>(simd, lane, frame).mul_add(2.0, 1.0),
+                ),
+                false => (V::splat(simd, self.damping[frame]), V::splat(simd, self.drive[frame])),
+            };
+            let cutoff = self.warp::<S, V, STEPS>(cutoff_hz);
             let mut coeffs = Coeffs::from_fraction(cutoff, damping);
             let [low, band, high] = self.modes.at(frame);
             let modes = [V::splat(simd, low), V::splat(simd, band), V::splat(simd, high)];
@@ -167,9 +225,8 @@ impl Stage {
             for value in &mut steps[..STEPS] {
                 if RINGS {
                     // Negative damping while the oscillation is below its target, which follows the amp envelope.
-                    let excess = drive.amp[frame].min(1.0).mul_add(-self.ring_amplitude, level);
-                    coeffs =
-                        Coeffs::from_fraction(cutoff, damping.toward((excess * 0.2).limit(-0.15, 0.5), self.ringing));
+                    let excess = drive.amp[frame].min(1.0).mul_add(-ring_amplitude, level);
+                    coeffs = Coeffs::from_fraction(cutoff, damping.toward((excess * 0.2).limit(-0.15, 0.5), ringing));
                     let band_before = filter.band;
                     *value = filter.mix(&coeffs, *value, modes);
                     let magnitude = (band_before + filter.band).abs() * 0.5;
@@ -182,7 +239,7 @@ impl Stage {
                 }
             }
             for value in &mut steps[..STEPS] {
-                *value = self.limit(*value, V::splat(simd, self.drive[frame]), V::splat(simd, self.warmth[frame]));
+                *value = self.limit(*value, warm_drive, V::splat(simd, self.warmth[frame]));
             }
             signal[frame] = if STEPS > 1 { taps.down(&mut coming, steps) } else { steps[0] };
         }
@@ -201,7 +258,7 @@ impl Stage {
 
 /// What steers a stage, frame by frame.
 #[derive(Clone, Copy)]
-pub struct Drive<'a, V> {
+pub struct Steering<'a, V> {
     pub cutoff_hz: &'a Columns<V>,
     /// The share of the way to its cutoff that the stage goes in a frame.
     pub pace: V,

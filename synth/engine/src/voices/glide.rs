@@ -13,6 +13,7 @@ pub struct Pace {
     share_per_frame: f64,
     straight_frames: f64,
     leap_frames: f64,
+    glides: bool,
 }
 
 impl Pace {
@@ -24,7 +25,12 @@ impl Pace {
             share_per_frame: if glide_s > REFERENCE_BLOCK_S { share_per_cell / CELL as f64 } else { 0.0 },
             straight_frames: (glide_s * rate_hz).max(1.0),
             leap_frames: LEAP_S * rate_hz,
+            glides: glide_s > 0.0,
         }
+    }
+
+    pub fn glides(&self) -> bool {
+        self.glides
     }
 }
 

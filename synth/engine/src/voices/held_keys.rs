@@ -7,8 +7,22 @@ pub struct Press {
     pub channel: u8,
     pub key: u8,
     pub velocity: f32,
+    /// The host's name for the note, if it gave one.
+    pub id: Option<i32>,
 }
 
+impl Press {
+    pub fn is(&self, channel: u8, key: u8) -> bool {
+        (self.channel, self.key) == (channel, key)
+    }
+
+    /// Whether an event that names this key and id means this note. Ids tell notes apart only if both have one.
+    pub fn is_meant_by(&self, other: &Press) -> bool {
+        self.is(other.channel, other.key) && self.id.zip(other.id).is_none_or(|(own, other)| own == other)
+    }
+}
+
+#[derive(Clone)]
 pub struct HeldKeys {
     presses: [Press; CAPACITY],
     count: usize,
@@ -25,6 +39,11 @@ impl HeldKeys {
         &self.presses[..self.count]
     }
 
+    /// A bit for each key that is down on any channel.
+    pub fn bits(&self) -> u128 {
+        self.all().iter().fold(0, |keys, press| keys | 1 << press.key)
+    }
+
     /// When full it forgets the oldest, which only means that Mono will not return to that key.
     pub fn press(&mut self, press: Press) {
         if self.count == CAPACITY {
@@ -35,6 +54,12 @@ impl HeldKeys {
         self.count += 1;
     }
 
+    /// Takes the place of any earlier press of its key.
+    pub fn strike(&mut self, press: Press) {
+        self.lift(|held| held.is(press.channel, press.key));
+        self.press(press);
+    }
+
     pub fn lift(&mut self, is_lifted: impl Fn(&Press) -> bool) {
         let mut kept = 0;
         for index in 0..self.count {
@@ -42,5 +67,9 @@ impl HeldKeys {
             kept += usize::from(!is_lifted(&self.presses[index]));
         }
         self.count = kept;
+    }
+
+    pub fn sort(&mut self) {
+        self.presses[..self.count].sort_unstable_by_key(|press| (press.key, press.channel));
     }
 }

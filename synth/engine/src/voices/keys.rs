@@ -1,6 +1,6 @@
 //! Which voice plays which key: Poly with stealing, Mono and Legato.
 
-use super::glide::Glide;
+use super::glide::{Glide, Pace};
 use super::held_keys::Press;
 use super::note::{Hold, Note};
 use super::{Started, Voices};
@@ -32,7 +32,8 @@ impl Voices {
         if self.tuning.hz(press.key).is_none() {
             return;
         }
-        self.held.lift(|held| (held.channel, held.key) == (press.channel, press.key));
+        self.channels.heard |= 1 << press.channel;
+        self.held.lift(|held| held.is_meant_by(&press));
         let overlaps = !self.held.all().is_empty();
         self.held.press(press);
         if patch.is_poly() {
@@ -43,9 +44,9 @@ impl Voices {
         }
     }
 
-    pub(super) fn note_off(&mut self, channel: u8, key: u8, patch: &Patch, position: usize) {
-        let was_latest = self.held.all().last().is_some_and(|held| (held.channel, held.key) == (channel, key));
-        self.held.lift(|held| (held.channel, held.key) == (channel, key));
+    pub(super) fn note_off(&mut self, press: Press, patch: &Patch, position: usize) {
+        let was_latest = self.held.all().last().is_some_and(|held| held.is_meant_by(&press));
+        self.held.lift(|held| held.is_meant_by(&press));
         if self.held.all().is_empty() {
             self.pending = None;
         } else if was_latest && !patch.is_poly() {
@@ -57,12 +58,12 @@ impl Voices {
         for index in set_bits(self.sounding) {
             let note = self.voices[index].note;
             let is_handed_on = index == self.solo_voice && self.pending.is_some_and(|pending| pending.overlaps);
-            let is_lifted = note.is(channel, key) && (is_poly || note.hold == Hold::Key);
+            let is_lifted = note.is_meant_by(&press) && (is_poly || note.hold == Hold::Key);
             if (is_lifted && !is_handed_on) || (ends_line && note.hold == Hold::Key) {
                 self.lift(index, position);
             }
         }
-        self.rest_channel_if_free(channel);
+        self.rest_channel_if_free(press.channel);
     }
 
     fn lift(&mut self, index: usize, position: usize) {
@@ -75,24 +76,27 @@ impl Voices {
     }
 
     pub(super) fn release(&mut self, index: usize, position: usize) {
-        let voice = &mut self.voices[index];
+        let (voice, settings) = (&mut self.voices[index], self.settings.of(index));
         voice.note.hold = Hold::Released;
-        voice.advance_envelopes_to(position, &self.settings);
-        voice.amp.release(&self.settings.amp);
-        voice.filter.release(&self.settings.filter);
+        voice.advance_envelopes_to(position, &self.constants, settings);
+        voice.amp.release(&settings.amp);
+        voice.filter.release(&settings.filter);
     }
 
-    /// Lets go of every key and note that `is_meant` picks by channel, whatever the pedals say.
-    pub(super) fn release_channels(&mut self, is_meant: impl Fn(u8) -> bool, position: usize) {
+    /// Lifts every key of the channels whose bits are set. Pedals still hold their notes.
+    pub(super) fn lift_channels(&mut self, channels: u32, patch: &Patch, position: usize) {
+        let is_meant = |channel: u8| channels >> channel & 1 == 1;
+        let was_latest = self.held.all().last().is_some_and(|held| is_meant(held.channel));
         self.held.lift(|held| is_meant(held.channel));
         if self.held.all().is_empty() {
             self.pending = None;
+        } else if was_latest && !patch.is_poly() {
+            self.pending.get_or_insert(PendingStart { overlaps: true, presses: 0 });
         }
         for index in set_bits(self.sounding) {
             let note = self.voices[index].note;
-            let is_orphan = note.hold == Hold::Key && self.held.all().is_empty();
-            if note.hold != Hold::Released && (is_meant(note.channel) || is_orphan) {
-                self.release(index, position);
+            if note.hold == Hold::Key && (is_meant(note.channel) || self.held.all().is_empty()) {
+                self.lift(index, position);
             }
         }
     }
@@ -100,7 +104,13 @@ impl Voices {
     fn start_poly(&mut self, press: Press, patch: &Patch, position: usize) {
         for index in set_bits(self.sounding) {
             let note = self.voices[index].note;
-            if note.is(press.channel, press.key) && note.hold != Hold::Released {
+            if !note.is_meant_by(&Press { id: press.id.filter(|_| note.hold == Hold::Key), ..press }) {
+                continue;
+            }
+            // A soft strike under the pedal leaves a louder note ringing, as it does on a piano.
+            if note.hold != Hold::Released && note.velocity > press.velocity {
+                self.lift(index, position);
+            } else if note.hold != Hold::Released {
                 self.release(index, position);
             }
         }
@@ -108,13 +118,13 @@ impl Voices {
         let (index, start, from_hz) = if (self.sounding.count_ones() as usize) < patch.choice(Param::Polyphony) {
             (self.sounding.trailing_ones() as usize, Start::Silent, highest_hz)
         } else {
-            let index = self.voice_to_steal(press.key);
+            let index = self.voice_to_steal(press);
             (index, Start::Stolen, Some(self.voices[index].glide.hz_at(position)))
         };
         self.start(index, press, start, position);
-        let key_hz = self.voices[index].note.key_hz;
-        self.voices[index].glide = match from_hz.filter(|_| patch[Param::GlideTime] > 0.0) {
-            Some(from_hz) => Glide::slide(from_hz, key_hz, position, &self.settings.pace),
+        let (key_hz, pace) = (self.voices[index].note.key_hz, &self.pace_for(index));
+        self.voices[index].glide = match from_hz.filter(|_| pace.glides()) {
+            Some(from_hz) => Glide::slide(from_hz, key_hz, position, pace),
             None => Glide::jump(key_hz),
         };
         self.solo_voice = index;
@@ -122,12 +132,12 @@ impl Voices {
     }
 
     /// The oldest of the least missed: the same key, then tails, then pedalled notes, sparing the top and the bass.
-    fn voice_to_steal(&self, key: u8) -> usize {
+    fn voice_to_steal(&self, press: Press) -> usize {
         let notes = set_bits(self.sounding).map(|index| (index, self.voices[index].note));
         let held = notes.clone().filter(|(_, note)| note.hold != Hold::Released).map(|(_, note)| note.key);
         let (lowest, highest) = (held.clone().min(), held.max());
         let rank = |note: &Note| match note.hold {
-            _ if note.key == key => 0,
+            _ if note.key == press.key && (note.hold == Hold::Released || note.velocity <= press.velocity) => 0,
             Hold::Released => 1,
             _ if Some(note.key) == lowest => 5,
             _ if Some(note.key) == highest => 4,
@@ -158,8 +168,8 @@ impl Voices {
         let from_hz = if start == Start::Silent { self.last_hz } else { Some(voice.glide.hz_at(position)) };
         self.start(index, press, start, position);
 
-        let (key_hz, pace) = (self.voices[index].note.key_hz, &self.settings.pace);
-        let glides = patch[Param::GlideTime] > 0.0 && (overlaps || !patch.is_on(Param::LegatoGlide));
+        let (key_hz, pace) = (self.voices[index].note.key_hz, &self.pace_for(index));
+        let glides = pace.glides() && (overlaps || !patch.is_on(Param::LegatoGlide));
         self.voices[index].glide = match from_hz {
             Some(from_hz) if glides => Glide::slide(from_hz, key_hz, position, pace),
             Some(from_hz) if start != Start::Silent => Glide::leap(from_hz, key_hz, position, pace),
@@ -168,25 +178,35 @@ impl Voices {
         self.started = Some(Started { struck_key: (start != Start::Tied).then_some(press.key) });
     }
 
+    /// A voice's routes are worked out after it has started, so one that was silent glides as the last to start did.
+    fn pace_for(&self, index: usize) -> Pace {
+        let has_own = self.settings.own >> index & 1 == 1;
+        self.last_routed_pace.filter(|_| !has_own).unwrap_or(self.settings.of(index).pace)
+    }
+
     fn start(&mut self, index: usize, press: Press, start: Start, position: usize) {
         self.notes_started += 1;
         self.sounding |= 1 << index;
         self.voices[index].note = Note { order: self.notes_started, ..self.note_for(press) };
         self.voices[index].is_ending = false;
+        if start == Start::Silent {
+            self.fresh |= 1 << index;
+        }
         if start != Start::Tied {
+            self.restarted |= 1 << index;
             self.voices[index].age_frames = -(position as f64);
             self.voices[index].drift = [(); 3].map(|()| self.random.bipolar());
         }
         self.refresh(index);
 
-        let (voice, settings) = (&mut self.voices[index], &self.settings);
+        let (voice, settings) = (&mut self.voices[index], self.settings.of(index));
         if start == Start::Silent {
             voice.start_fresh(position, settings);
             self.bank.start_noise(index, &mut self.random);
             self.bank.clear_filters(index);
             return;
         }
-        voice.advance_envelopes_to(position, settings);
+        voice.advance_envelopes_to(position, &self.constants, settings);
         match start {
             Start::MonoRestart if voice.amp.lagged() < FAINT_LEVEL => self.bank.clear_filters(index),
             Start::MonoRestart | Start::Stolen => self.bank.slow_cutoff(index),

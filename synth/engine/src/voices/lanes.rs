@@ -1,14 +1,15 @@
 //! Voices side by side in vector lanes, for the parts that feed back on themselves frame by frame.
 
+use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
+pub use crate::dsp::transpose::Columns;
 
-pub const MOST_VOICES: usize = 32;
-/// The lanes in the widest vector of any instruction set.
-pub const WIDEST: usize = 16;
-const LANES: usize = 2 * MOST_VOICES;
-
-/// A cell of one signal for a group of lanes, a vector for each frame.
-pub type Columns<V> = [V; CELL];
+pub const MOST_VOICES: usize = match Param::Polyphony.kind() {
+    crate::Kind::Number { max, .. } => max as usize,
+    _ => unreachable!(),
+};
+const _: () = assert!(MOST_VOICES <= u32::BITS as usize, "the masks of voices need more bits");
+pub const LANES: usize = 2 * MOST_VOICES;
 
 /// One value for every lane.
 #[derive(Clone, Copy)]
@@ -34,45 +35,38 @@ impl Lanes {
 
     /// Goes from a lane for each voice to two.
     pub fn double(&mut self) {
-        (0..LANES).rev().for_each(|lane| self.0[lane] = self.0[lane / 2]);
+        double(&mut self.0);
     }
 }
 
-/// Swaps rows and columns of the first `LEN` vectors.
-#[inline(always)]
-pub fn transpose<S: Simd, V: Float<S>>(vectors: [V; WIDEST]) -> [V; WIDEST] {
-    let mut vectors = shuffle(shuffle(vectors));
-    if V::LEN > 4 {
-        vectors = shuffle(vectors);
-    }
-    if V::LEN > 8 {
-        vectors = shuffle(vectors);
-    }
-    vectors
+pub fn double(values: &mut [f32; LANES]) {
+    (0..LANES).rev().for_each(|lane| values[lane] = values[lane / 2]);
 }
 
-#[inline(always)]
-fn shuffle<S: Simd, V: Float<S>>(vectors: [V; WIDEST]) -> [V; WIDEST] {
-    let (mut shuffled, half) = (vectors, V::LEN / 2);
-    for pair in 0..half {
-        (shuffled[2 * pair], shuffled[2 * pair + 1]) = vectors[pair].interleave(vectors[pair + half]);
-    }
-    shuffled
+/// A value for every lane that moves in a straight line across the cell.
+#[derive(Default)]
+pub struct LaneRamp {
+    pub from: Lanes,
+    pub step: Lanes,
 }
 
-/// Turns a row of frames for each lane into a vector for each frame.
-#[inline(always)]
-pub fn gather<'a, S: Simd, V: Float<S>>(
-    simd: S,
-    span: Span,
-    columns: &mut Columns<V>,
-    row: impl Fn(usize) -> &'a Frames,
-) {
-    for at in span.chunks_of(V::LEN) {
-        let mut vectors = [V::splat(simd, 0.0); WIDEST];
-        for (lane, vector) in vectors[..V::LEN].iter_mut().enumerate() {
-            *vector = V::read(simd, &row(lane).0, at);
+impl LaneRamp {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: Follower) {
+        (self.from.0[lane], self.step.0[lane]) = (value.from, value.step());
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd, V: Float<S>>(&self, simd: S, first_lane: usize, frame: usize) -> V {
+        self.step.load::<S, V>(simd, first_lane).mul_add(frame as i32 as f32, self.from.load::<S, V>(simd, first_lane))
+    }
+
+    #[inline(always)]
+    pub fn columns<S: Simd, V: Float<S>>(&self, simd: S, span: Span, first_lane: usize) -> Columns<V> {
+        let mut columns = [V::splat(simd, 0.0); CELL];
+        for frame in span.frames() {
+            columns[frame] = self.at(simd, first_lane, frame);
         }
-        columns[at..at + V::LEN].copy_from_slice(&transpose(vectors)[..V::LEN]);
+        columns
     }
 }

@@ -10,13 +10,15 @@ use crate::dsp::random::Random;
 use crate::dsp::white_noise_gain;
 use crate::menus::NoiseColour;
 
+/// At full level, on each side.
+pub const LEVEL: f32 = 0.75 * FRAC_1_SQRT_2;
 /// Pink noise is a sum of rows that are redrawn half as often each (Voss and McCartney).
 const PINK_ROWS: usize = 16;
 const PINK_GAIN: f32 = 3.8 / PINK_ROWS as f32;
 
 #[derive(Default)]
 pub struct Noise {
-    level: Ramp,
+    pub level: Ramp,
     white: Ramp,
     pink: Ramp,
     shelves: [Biquad; 2],
@@ -40,7 +42,7 @@ fn shelf(amount: f32, hz: f32, boost: fn(f32) -> Shape, cut: Shape, rate_hz: f32
 impl Noise {
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
         let rate_hz = controls.rate_hz;
-        self.level.set(0.75 * FRAC_1_SQRT_2 * controls[Param::NoiseLevel], jump);
+        self.level.set(LEVEL * controls[Param::NoiseLevel], jump);
         self.white.set(controls.weight(Param::NoiseType, NoiseColour::White) * white_noise_gain(rate_hz), jump);
         self.pink.set(controls.weight(Param::NoiseType, NoiseColour::Pink) * PINK_GAIN, jump);
         self.shelves = [
@@ -67,15 +69,18 @@ impl Noise {
         self.cell_count = self.cell_count.wrapping_add(1);
     }
 
+    /// Without a shared level, each lane's own is part of its gain.
     #[inline(always)]
     pub fn add_to<S: Simd, V: Float<S>>(
         &mut self,
         simd: S,
         span: Span,
         lane: usize,
-        (tremolo, amp): (&Frames, &Columns<V>),
+        (tremolo, shared_level): (&Frames, Option<&Frames>),
+        gains: &Columns<V>,
         mix: &mut Columns<V>,
     ) {
+        let level = shared_level.unwrap_or(&Frames::ONES);
         let (has_pink, has_shelves) = (!self.pink.is_zero(), self.shelves != [Biquad::default(); 2]);
         let shelves = self.shelves.map(|shelf| (shelf.b.map(|term| term as f32), shelf.a.map(|term| -term as f32)));
         let mut seeds = self.seeds.load::<S, V>(simd, lane).to_bits();
@@ -109,7 +114,7 @@ impl Noise {
                 }
                 (history[4], history[5]) = (noise, past[4]);
             }
-            mix[frame] = noise.mul_add(amp[frame] * (self.level[frame] * tremolo[frame]), mix[frame]);
+            mix[frame] = noise.mul_add(gains[frame] * (level[frame] * tremolo[frame]), mix[frame]);
         }
         self.seeds.store(simd, lane, V::from_bits(seeds));
         for (vector, row) in history.into_iter().zip(&mut self.history) {

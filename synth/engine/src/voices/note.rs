@@ -1,5 +1,7 @@
 //! What a voice is playing, and how it is being played.
 
+use super::held_keys::Press;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Hold {
     Key,
@@ -12,6 +14,7 @@ pub enum Hold {
 pub struct Note {
     pub channel: u8,
     pub key: u8,
+    pub id: Option<i32>,
     pub key_hz: f64,
     pub velocity: f32,
     pub hold: Hold,
@@ -29,7 +32,7 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn is(&self, channel: u8, key: u8) -> bool {
-        (self.channel, self.key) == (channel, key)
+    pub fn is_meant_by(&self, press: &Press) -> bool {
+        press.is_meant_by(&Press { channel: self.channel, key: self.key, velocity: self.velocity, id: self.id })
     }
 }

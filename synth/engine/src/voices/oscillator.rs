@@ -36,6 +36,10 @@ pub struct Oscillator {
 }
 
 impl Oscillator {
+    pub fn turns(self) -> f64 {
+        f64::from(self.phase) * f64::from(TURNS_PER_UNIT)
+    }
+
     #[inline(always)]
     pub fn steady<S: Simd>(&mut self, simd: S, span: Span, Speed { step, period_frames }: Speed) -> Phases {
         let first = self.phase;

@@ -37,7 +37,7 @@ impl Stage {
     /// It cannot oscillate, which is not linear, nor crossfade between rates.
     #[inline(always)]
     pub fn suits_solo(&self) -> bool {
-        !self.rings() && (self.oversampling.is_zero() || self.oversampling.is_always(1.0))
+        !self.rings() && !self.own.is_used && (self.oversampling.is_zero() || self.oversampling.is_always(1.0))
     }
 
     /// `sides` are the first voice's one or two lanes.

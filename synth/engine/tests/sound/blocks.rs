@@ -9,6 +9,27 @@ const SOUNDS: [&str; 4] = [
     "polyphony=32 osc2Pan=1 filterMode=2 filterOversample=off compressorAutoRelease=on compressorType=2 tranceGatePostEffect=off",
 ];
 
+/// The sounds above, and then those of the stack, the models, the routes and the arpeggiator.
+fn sounds(last_changes: &str) -> impl Iterator<Item = (&'static str, Patch)> {
+    let newer = [
+        ("", ROUTES),
+        (
+            "filterModel=Classic voiceMode=Legato arpEnabled=on arpRate=1/64 arpGate=100 arpSwing=30 chorusMode=1",
+            ROUTES,
+        ),
+        ("filterModel=Comb osc1UnisonWidth=0 osc1Waveform=Triangle polyphony=32 envAttack=1ms", ""),
+        (
+            "filterModel=Acid arpEnabled=on arpRate=1/32T arpMode=Random voiceLfo1Sync=1/16 voiceLfo1Retrigger=off",
+            ROUTES,
+        ),
+    ];
+    let older = SOUNDS.map(|changes| (changes, patch(&[EVERYTHING, changes, last_changes])));
+    let newer = newer.map(|(changes, routes)| {
+        (changes, routed(&patch(&[EVERYTHING, INSTRUMENT, "limiterCeiling=-9", changes, last_changes]), routes))
+    });
+    older.into_iter().chain(newer)
+}
+
 /// Notes, a wheel, a pedal, a patch change and a silence, rendered in blocks of the given lengths.
 fn perform(take: &mut Take, sound: &Patch, mut next_block: impl FnMut() -> usize) {
     let mut wait = |take: &mut Take, mut frames: usize| {
@@ -26,8 +47,15 @@ fn perform(take: &mut Take, sound: &Patch, mut next_block: impl FnMut() -> usize
     }
     wait(take.send(Event::Bend { channel: 0, amount: 0.4 }).send(controller(0, 1, 90)), 1013);
     wait(take.send(off(95)).send(controller(0, 64, 127)).send(off(90)), 2003);
-    let changed =
-        sound.edited([("filterCutoff", "700"), ("osc1Waveform", "Sine"), ("delayRate", "11"), ("osc1Pan", "1")]);
+    let changed = sound.edited([
+        ("filterCutoff", "700"),
+        ("osc1Waveform", "Sine"),
+        ("delayRate", "11"),
+        ("osc1Pan", "1"),
+        ("hallSize", "0.9"),
+        ("finalEQB2Freq", "900"),
+        ("route2Target", "amp"),
+    ]);
     wait(take.change(&changed.unwrap().patch), 3001);
     wait(take.send(Event::ReleaseAll), 14_007);
     wait(take.send(on(50)), 1999);
@@ -37,8 +65,7 @@ fn perform(take: &mut Take, sound: &Patch, mut next_block: impl FnMut() -> usize
 
 #[test]
 fn any_split_gives_the_same_bits() {
-    for changes in SOUNDS {
-        let sound = patch(&[EVERYTHING, changes]);
+    for (changes, sound) in sounds("") {
         let mut whole = Take::new(&sound);
         perform(&mut whole, &sound, || 16_384);
         assert!(peak(&whole.left) > 0.05);
@@ -53,8 +80,7 @@ fn any_split_gives_the_same_bits() {
 #[test]
 fn a_reset_engine_is_a_new_one() {
     let mut reused = Take::new(&Patch::default());
-    for changes in SOUNDS {
-        let sound = patch(&[EVERYTHING, changes]);
+    for (changes, sound) in sounds("") {
         let mut fresh = Take::new(&sound);
         perform(&mut fresh, &sound, || 512);
         reused.act(|engine| engine.reset(&sound));
@@ -66,9 +92,8 @@ fn a_reset_engine_is_a_new_one() {
 
 #[test]
 fn every_instruction_set_agrees_with_the_plain_path() {
-    for changes in SOUNDS {
-        // The quantisers would turn a difference in the last bit into a whole step.
-        let sound = patch(&[EVERYTHING, changes, "bitCrusherAmount=0 lofiAmount=0.35"]);
+    // The quantisers would turn a difference in the last bit into a whole step.
+    for (changes, sound) in sounds("bitCrusherAmount=0 lofiAmount=0.35") {
         let render = |set| {
             let mut take = Take::new(&sound);
             perform(take.act(|engine| engine.set_instruction_set(set)), &sound, || 100);

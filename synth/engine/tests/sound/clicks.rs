@@ -1,6 +1,6 @@
 //! A low sine has almost no energy in its third difference, so a step of any cause stands out there.
 
-use moondust_engine::{Event, Kind, Param, Patch, Section};
+use moondust_engine::{Event, Kind, Param, Patch, Route, Section};
 
 use crate::rig::*;
 
@@ -22,19 +22,69 @@ fn steps_of(take: &Take, from: usize) -> f32 {
 
 /// Turns on whatever holds the parameter back.
 fn woken(mut sound: Patch, param: Param) -> Patch {
+    let source = match param.section() {
+        Section::ModEnvelope => "Mod Env".into(),
+        Section::VoiceLfo1 | Section::VoiceLfo2 => param.section().name().into(),
+        Section::Macros => param.name().to_owned(),
+        Section::Routes => "Velocity".into(),
+        _ => String::new(),
+    };
+    if !source.is_empty() {
+        sound = routed(&sound, &format!("{source} -> amp -60%"));
+    }
     for _ in 0..4 {
         if let Some(enabler) = sound.inert(param).and_then(|inert| inert.enabler()) {
-            let flipped = if enabler.kind() == Kind::Switch { 1.0 - sound[enabler] } else { enabler.from_knob(0.6) };
-            sound.set(enabler, flipped);
+            let candidates = [1.0 - sound[enabler], enabler.from_knob(0.6), enabler.range().1];
+            let wakes = |value: &f32| sound.clone().with(enabler, *value).inert(param) != sound.inert(param);
+            let first = usize::from(enabler.kind() != Kind::Switch);
+            sound.set(enabler, candidates[first..].iter().copied().find(wakes).unwrap_or(candidates[first]));
         }
     }
     sound
 }
 
+/// Every parameter, but only the first of the routes, which are all alike.
+fn parameters() -> impl Iterator<Item = Param> {
+    Param::ALL.into_iter().filter(|&param| Route::slot_of(param).is_none_or(|slot| slot == 0))
+}
+
+/// The highest peak after a jump, against the highest that either setting reaches by itself.
+#[test]
+fn no_jump_overshoots_both_its_ends() {
+    let boosted = "finalEQB1Gain=12 finalEQB2Gain=12 finalEQB3Gain=-12 finalEQB4Gain=12 finalEQB5Gain=-12";
+    let mut bursts = Vec::new();
+    for param in parameters() {
+        for (changes, key) in [("osc1Waveform=Sine osc2Level=0", 93), ("osc1Waveform=Saw osc2Level=0.1", 45)] {
+            let base =
+                woken(patch(&["osc1Level=0.1 envSustain=1 delayRate=12 grainDelayTime=30", boosted, changes]), param);
+            let play = |from: f32, to: f32| {
+                let mut take = Take::new(&base.clone().with(param, from));
+                take.send(on(key)).frames(9011).change(&base.clone().with(param, to)).frames(9000);
+                peak(&take.left).max(peak(&take.right))
+            };
+            let (low, high) = (param.range().0, param.range().1);
+            let middle = param.from_knob(0.5);
+            let steady = [low, middle, high].map(|value| (value, play(value, value)));
+            for (from, to) in [(0, 2), (2, 0), (1, 0), (2, 1)].map(|(from, to)| (steady[from], steady[to])) {
+                let overshoot_db = 20.0 * (play(from.0, to.0) / from.1.max(to.1)).log10();
+                if overshoot_db > 6.0 {
+                    bursts.push(format!(
+                        "{} from {} to {} on key {key}: {overshoot_db:.1} dB",
+                        param.id(),
+                        from.0,
+                        to.0
+                    ));
+                }
+            }
+        }
+    }
+    assert!(bursts.is_empty(), "{bursts:#?}");
+}
+
 #[test]
 fn no_switch_menu_or_knob_clicks() {
     let mut clicks = Vec::new();
-    for param in Param::ALL {
+    for param in parameters() {
         let base = woken(patch(&[SMOOTH]), param);
         let values = match param.kind() {
             Kind::Number { .. } => vec![param.from_knob(0.2), param.from_knob(0.7)],

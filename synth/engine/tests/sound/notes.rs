@@ -28,7 +28,7 @@ fn mono_and_legato_return_to_a_held_key_on_any_channel() {
 
 #[test]
 fn all_notes_off_leaves_no_phantom_key() {
-    for (mode, number) in [("voiceMode=Mono", 123), ("voiceMode=Legato", 121), ("", 120)] {
+    for (mode, number) in [("voiceMode=Mono", 123), ("voiceMode=Legato", 124), ("", 120)] {
         let mut take = sine(mode);
         take.send(on(60)).wait(0.05).send(on(64)).wait(0.05).send(controller(0, number, 0)).wait(0.1);
         assert_eq!((take.engine.sounding_voices(), take.engine.held_keys()), (0, 0));

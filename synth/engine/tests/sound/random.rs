@@ -1,3 +1,4 @@
+use moondust_engine::groups::{self, RouteParams};
 use moondust_engine::{Event, Param, Patch};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -43,15 +44,26 @@ proptest! {
         let mut take = Take::at(rate_hz, &sounds[0]);
         play(&mut take, &midi);
         play(take.change(&sounds[1]), &midi);
-        take.send(on(127)).send(on(0)).wait(0.1);
+        // An arpeggiator might be between two notes.
+        take.change(&sounds[1].clone().with(Param::ArpEnabled, 0.0)).send(on(127)).send(on(0)).wait(0.1);
         prop_assert!(take.left.iter().chain(&take.right).all(|value| value.is_finite()));
         // Silence here would mean that the last guard had to step in.
         prop_assert!(take.engine.sounding_voices() > 0);
     }
 
     #[test]
-    fn random_midi_ends_in_silence_once_all_is_released(midi in any_midi(), modes in vec((0u8..3, 0u8..2), 2)) {
-        let sound = |(voice, mpe): (u8, u8)| patch(&[&format!("voiceMode={voice} mpeMode={mpe} envRelease=0.02")]);
+    fn every_route_at_full_depth_stays_finite(sound in any_patch(), ups in vec(any::<bool>(), 16), key in 0u8..128) {
+        let extreme = |sound: Patch, (slot, up): (&RouteParams, bool)| sound.with(slot.amount, if up { 100.0 } else { -100.0 });
+        let sound = groups::ROUTES.iter().zip(ups).fold(sound.with(Param::ArpEnabled, 0.0), extreme);
+        let mut take = Take::new(&sound);
+        take.send(on(key)).send(controller(0, 1, 127)).send(Event::Pressure { channel: 0, amount: 1.0 }).wait(0.15);
+        prop_assert!(take.left.iter().chain(&take.right).all(|value| value.is_finite()));
+        prop_assert!(take.engine.sounding_voices() > 0);
+    }
+
+    #[test]
+    fn random_midi_ends_in_silence_once_all_is_released(midi in any_midi(), modes in vec((0u8..3, 0u8..2, 0u8..2), 2)) {
+        let sound = |(voice, mpe, arp): (u8, u8, u8)| patch(&[&format!("voiceMode={voice} mpeMode={mpe} arpEnabled={arp} envRelease=0.02")]);
         let mut take = Take::new(&sound(modes[0]));
         let (first, second) = midi.split_at(midi.len() / 2);
         play(&mut take, first);

@@ -33,6 +33,14 @@ fn tone_holds_at_every_rate() {
         ("delayEnabled=on phaserEnabled=on flangerEnabled=on compressorEnabled=on softClipperEnabled=on", 1.0),
         ("bitCrusherEnabled=on bitCrusherRate=0.1 bitCrusherMix=1 lofiEnabled=on lofiAmount=0.6", 1.0),
         ("grainDelayEnabled=on grainDelayPitch=7 grainDelayMix=100 finalEQEnabled=on finalEQB1Gain=12", 1.0),
+        (
+            "osc1Sync=0.3 osc1UnisonVoices=3 osc1UnisonDetune=0.4 filterModel=Ladder filterDrive=12 filterResonance=0.6",
+            0.5,
+        ),
+        ("osc1Waveform=Sine osc2Waveform=Sine osc2Ratio=2 fmAmount=7 ringLevel=0.3 filterModel=Steep envCurve=1", 0.5),
+        ("osc1Waveform=Square osc1PulseWidth=20 filterModel=Comb filterCutoff=400 chorusEnabled=on chorusMode=1", 0.7),
+        ("filterModel=Acid filterResonance=0.7 arpEnabled=on limiterEnabled=on limiterCeiling=-20", 0.7),
+        ("osc1UnisonVoices=7 osc1UnisonDetune=1 hallEnabled=on hallMix=1", 1.0),
         // A reverb's comb lengths round differently, so it is judged on noise.
         ("osc1Level=0 noiseLevel=0.3 reverbEnabled=on reverbWetMix=1", 1.5),
         ("osc1Level=0 noiseLevel=0.3 reverbEnabled=on reverbWetMix=1 reverbType=1", 1.5),

@@ -1,4 +1,4 @@
-use moondust_engine::{Engine, Event, Patch};
+use moondust_engine::{Engine, Event, Param, Patch};
 use nice_assert_no_alloc::{AllocDisabler, assert_no_alloc};
 use realfft::RealFftPlanner;
 
@@ -23,7 +23,41 @@ pub const EVERYTHING: &str = "osc1Waveform=Saw osc2Waveform=Square osc1Level=0.3
     bitCrusherEnabled=on bitCrusherAmount=0.1 bitCrusherRate=0.8 bitCrusherMix=0.2 tranceGateEnabled=on \
     tranceGateSteps=16 tranceGateRate=6 tranceGateMix=0.5 compressorEnabled=on compressorThreshold=-24 \
     softClipperEnabled=on lofiEnabled=on lofiAmount=0.45 analogDrift=0.3 finalEQEnabled=on finalEQB1Gain=2 \
-    finalEQB2Gain=-2 finalEQB3Gain=2 finalEQB4Gain=-2 finalEQB5Gain=2";
+    finalEQB2Gain=-2 finalEQB3Gain=2 finalEQB4Gain=-2 finalEQB5Gain=2 limiterCeiling=-20";
+
+/// What goes with `EVERYTHING` to use the stack, a filter model, the chorus, the hall and the limiter as well.
+pub const INSTRUMENT: &str = "osc1Waveform=Square osc1PulseWidth=30 osc2PulseWidth=60 osc1UnisonVoices=3 osc2UnisonVoices=2 \
+    osc1UnisonDetune=0.3 osc2UnisonDetune=0.2 osc1UnisonWidth=0.7 osc1UnisonPhase=0.5 osc1Sync=0.1 fmAmount=0.3 ringLevel=0.1 \
+    filterModel=Ladder filterDrive=6 filterEnvMode=ADSR filterEnvDecay=0.1 envCurve=0.5 filterEnvCurve=0.5 chorusEnabled=on \
+    hallEnabled=on hallDecay=0.5 hallPreDelay=2 hallSize=0.1 limiterEnabled=on modEnvAttack=0.02 modEnvDecay=0.1 \
+    modEnvSustain=0.4 voiceLfo1Rate=9 voiceLfo2Rate=13 macro1=30 macro2=30 macro3=30 macro4=30";
+
+/// Sixteen routes, of every kind of source and target.
+pub const ROUTES: &str = "Mod Env -> filterCutoff 1 oct; Voice LFO 1 -> pitch 0.5 st; Voice LFO 2 -> pan 20% via Velocity; \
+    Macro 1 -> filterResonance 20%; Macro 2 -> noiseLevel 20%; Macro 3 -> delayDryWet -30%; Macro 4 -> amp 40%; \
+    Velocity -> osc1Pan 20%; Key -> osc2Level -50%; Amp Env -> modFilter1Cutoff -2 oct; Random -> osc2Detune 20 ct; \
+    LFO 1 -> reverbWetMix 20%; LFO 2 -> osc1Level 10%; Filter Env -> modFilter2Resonance 20%; Bend -> amp 50%; \
+    Slide -> osc1CoarseTune 2 st";
+
+/// With the routes of a list, which semicolons separate.
+pub fn routed(sound: &Patch, lines: &str) -> Patch {
+    sound.edited([("", ""); 0]).unwrap().with_routes(lines.split(';').filter(|line| !line.is_empty())).unwrap().patch
+}
+
+/// The first of a few full sounds in which the parameter is heard. All but the last leave a route free.
+pub fn woken_everything(param: Param) -> Patch {
+    let some_routes = "Mod Env -> filterCutoff 1 oct; Voice LFO 1 -> pitch 0.5 st; Voice LFO 2 -> pan 20%";
+    let sounds = [
+        ("", ""),
+        ("voiceMode=Mono mpeMode=1 lfo1Sync=on lfo2Sync=on", ""),
+        ("lfo1Sync=on lfo2Sync=on lfo1TripletEnabled=on lfo2TripletEnabled=on lfo1Rate=5 lfo2Rate=5", ""),
+        (INSTRUMENT, some_routes),
+        ("arpEnabled=on arpRate=1/64 envRelease=0.01", ""),
+        (INSTRUMENT, ROUTES),
+    ];
+    let mut sounds = sounds.into_iter().map(|(changes, routes)| routed(&patch(&[EVERYTHING, changes]), routes));
+    sounds.find(|sound| sound.inert(param).is_none()).unwrap_or_else(|| patch(&[EVERYTHING]))
+}
 
 /// Init, changed by each list of `id=value` in turn.
 pub fn patch(lists: &[&str]) -> Patch {
@@ -115,7 +149,7 @@ pub fn rms_db(audio: &[f32]) -> f32 {
 }
 
 pub struct Spectrum {
-    powers: Vec<f64>,
+    pub powers: Vec<f64>,
     pub bin_hz: f32,
 }
 
@@ -143,6 +177,14 @@ impl Spectrum {
 
     pub fn tone_db(&self, tone_hz: f32) -> f32 {
         self.power_db(|hz| (hz - tone_hz).abs() < Spectrum::LOBE_BINS * self.bin_hz)
+    }
+
+    /// The power below 16 kHz that is at no harmonic of these pitches, against the total.
+    pub fn aliasing_db(&self, pitches_hz: &[f32]) -> f32 {
+        let is_harmonic = |hz: f32, pitch_hz: f32| {
+            (hz - (hz / pitch_hz).round() * pitch_hz).abs() < Spectrum::LOBE_BINS * self.bin_hz
+        };
+        self.power_db(|hz| hz < 16_000.0 && !pitches_hz.iter().any(|&it| is_harmonic(hz, it))) - self.power_db(|_| true)
     }
 
     pub fn strongest_hz(&self) -> f32 {

@@ -4,10 +4,12 @@ mod export;
 mod import;
 mod instruments;
 mod outline;
+mod playing;
 mod read;
 mod voices;
 
 pub use import::{Imported, import_midi};
+pub(crate) use playing::{ignored, paired};
 pub use read::{MAX_MIDI_BYTES, MidiError, MidiFile};
 
 /// Channel 10, counted from 0.

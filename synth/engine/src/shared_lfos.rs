@@ -87,9 +87,10 @@ impl SharedLfos {
         }
     }
 
-    pub fn begin_cell(&mut self, controls: &Controls, song_beats: Option<f64>) {
+    pub fn begin_cell(&mut self, controls: &Controls, song_beats: Option<f64>, has_vibrato: bool) {
         self.lfos.iter_mut().for_each(|lfo| lfo.begin_cell(song_beats, controls.rate_hz));
-        let (now, wanted) = (self.vibrato_octaves[CELL - 1], self.wheel * VIBRATO_OCTAVES);
+        let (now, wanted) =
+            (self.vibrato_octaves[CELL - 1], if has_vibrato { self.wheel * VIBRATO_OCTAVES } else { 0.0 });
         if !self.vibrato_octaves.is_always(wanted) {
             let reach = controls.fade_per_cell() * VIBRATO_OCTAVES;
             self.vibrato_octaves.set(wanted.clamp(now - reach, now + reach), false);
@@ -100,6 +101,11 @@ impl SharedLfos {
     pub fn end_cell(&mut self) {
         self.lfos.iter_mut().for_each(Lfo::end_cell);
         self.vibrato.end_cell();
+    }
+
+    /// An LFO's own wave, from -1 to 1, whether or not it is switched on.
+    pub fn value_at_cell_end(&self, lfo: usize) -> f32 {
+        self.lfos[lfo].value_at_cell_end()
     }
 
     pub fn note_started(&mut self, position: usize) {
