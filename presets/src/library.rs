@@ -176,10 +176,8 @@ impl Library {
         change: impl FnOnce(&mut Preset) -> Result<T, E>,
     ) -> Result<Saved<T>, E> {
         let path = entry.path().ok_or_else(|| Error::BuiltIn { name: entry.name.clone() })?;
-        let path = std::path::absolute(path).map_err(Error::io("read", path))?;
-        let folder = VersionedFolder::new(self.folders(), path.parent().unwrap_or(&path), PRESET_FILES);
-        let name = PRESET_FILES.stem(&path.file_name().unwrap_or_default().to_string_lossy()).to_owned();
-        let saved = save(&folder.lock()?, StoredFile { name, path }, note, false, change)?;
+        let (folder, file) = self.folder_holding(path)?;
+        let saved = save(&folder.lock()?, file, note, false, change)?;
         Ok(Saved { entry: entry.clone(), ..saved })
     }
 
@@ -202,6 +200,18 @@ impl Library {
         }
         let (locked, file) = self.lock_file(name)?;
         Ok((entry, locked.history(&file)?))
+    }
+
+    /// A preset as it was before its newest edit, and that edit's note, if it still sounds as that edit left it.
+    pub fn last_step(&self, entry: &Entry) -> Result<Option<(Preset, EditNote)>, Error> {
+        let Some(path) = entry.path() else { return Ok(None) };
+        let (folder, file) = self.folder_holding(path)?;
+        if !folder.has_records() {
+            return Ok(None);
+        }
+        let Some((note, contents)) = folder.lock()?.last_edit(&file)? else { return Ok(None) };
+        let [Ok(before), Ok(after)] = contents.map(|content| parse_version(&file, &content)) else { return Ok(None) };
+        Ok((after.patch == entry.read_without_samples()?.patch).then_some((before, note)))
     }
 
     /// Takes back the last edit, and after the last goes to the original. The outcome is the version before that edit.
@@ -285,6 +295,13 @@ impl Library {
 
     pub(crate) fn folders(&self) -> &Folders {
         self.folder.folders()
+    }
+
+    fn folder_holding(&self, path: &Path) -> Result<(VersionedFolder, StoredFile), Error> {
+        let path = std::path::absolute(path).map_err(Error::io("read", path))?;
+        let folder = VersionedFolder::new(self.folders(), path.parent().unwrap_or(&path), PRESET_FILES);
+        let name = PRESET_FILES.stem(&path.file_name().unwrap_or_default().to_string_lossy()).to_owned();
+        Ok((folder, StoredFile { name, path }))
     }
 
     fn lock(&self) -> Result<LockedFolder<'_>, Error> {

@@ -30,7 +30,7 @@ impl<'a> LockedFolder<'a> {
         folder.check()?;
         create_folder(&folder.path)?;
         let mut locked = LockedFolder { folder, records: PathBuf::new(), locks: Mutex::default() };
-        locked.records = locked.all_records().join(locked.lock_records("")?);
+        locked.records = folder.all_records().join(locked.lock_records("")?);
         locked.finish_pending_move()?;
         Ok(locked)
     }
@@ -85,24 +85,35 @@ impl<'a> LockedFolder<'a> {
         Ok((current, versions))
     }
 
-    fn all_records(&self) -> PathBuf {
-        self.folder.folders.data().join("History")
-    }
-
     /// Gives the name of a subfolder's records, which stay locked as long as this folder.
     fn lock_records(&self, subfolder: &str) -> Result<String, Error> {
-        let real = |folder: &Path| fs::canonicalize(folder).map_err(Error::io("open", folder));
         create_folder(self.folder.folders.data())?;
-        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
-        let path = real(&self.folder.subfolder_path(subfolder))?;
-        let identity = path.strip_prefix(real(self.folder.folders.data())?).unwrap_or(&path).to_string_lossy();
-        let name = record_name(self.folder.kind.extension, &identity);
+        let name = self.folder.records_name(subfolder)?;
         if let Entry::Vacant(unlocked) = self.locks.lock().unwrap_or_else(PoisonError::into_inner).entry(name.clone()) {
-            let records = self.all_records().join(&name);
+            let records = self.folder.all_records().join(&name);
             create_folder(&records)?;
             unlocked.insert(Lock::take(&records.join("lock"))?);
         }
         Ok(name)
+    }
+}
+
+impl VersionedFolder {
+    /// Whether any file directly in it may have a history. Unlike `lock`, this creates nothing.
+    pub(crate) fn has_records(&self) -> bool {
+        self.records_name("").is_ok_and(|name| self.all_records().join(name).exists())
+    }
+
+    fn all_records(&self) -> PathBuf {
+        self.folders.data().join("History")
+    }
+
+    fn records_name(&self, subfolder: &str) -> Result<String, Error> {
+        let real = |folder: &Path| fs::canonicalize(folder).map_err(Error::io("open", folder));
+        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
+        let path = real(&self.subfolder_path(subfolder))?;
+        let identity = path.strip_prefix(real(self.folders.data())?).unwrap_or(&path).to_string_lossy();
+        Ok(record_name(self.kind.extension, &identity))
     }
 }
 

@@ -59,6 +59,16 @@ impl LockedFolder<'_> {
         Ok(version)
     }
 
+    /// The newest edit's note, and the file before and after it.
+    pub(crate) fn last_edit(&self, file: &StoredFile) -> Result<Option<(EditNote, [Vec<u8>; 2])>, Error> {
+        let (_, versions) = self.open(file)?;
+        let Some(version) = versions.history()?.versions.pop() else { return Ok(None) };
+        let Some((before, after)) = versions.record(version.id)?.and_then(|it| Some((it.before, it.after?))) else {
+            return Ok(None);
+        };
+        Ok(Some((version.note, [versions.bytes(&before)?, versions.bytes(&after)?])))
+    }
+
     /// `revert` gives the current content without the step. A step of which nothing is left in the file is skipped.
     pub(crate) fn undo_with<E: From<Error>>(
         &self,

@@ -97,3 +97,16 @@ fn typed_lines_of_a_song_are_kept_or_stop_the_undo() {
         assert_eq!(fs::read_to_string(&file.path).unwrap(), typed);
     }
 }
+
+#[test]
+fn the_last_step_is_known_while_the_file_sounds_as_it_left_it() {
+    let home = Home::new();
+    home.write("A.sdpreset", &with_cutoff(100.0));
+    let last_step = || home.library.last_step(&home.library.find("A").unwrap()).unwrap();
+    assert!(last_step().is_none() && !home.path().join("History").exists());
+    set_cutoff(&home.library, "A", 200.0).unwrap();
+    let (before, note) = last_step().unwrap();
+    assert_eq!((before.patch[Param::FilterCutoff], note.text.as_str()), (100.0, "to 200"));
+    home.write("A.sdpreset", &with_cutoff(300.0));
+    assert!(last_step().is_none());
+}
