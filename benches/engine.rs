@@ -2,6 +2,7 @@
 //!
 //! Figures are the best of several runs at 48 kHz, in nanoseconds for each stereo frame. A frame lasts 20,833 ns.
 
+use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -21,12 +22,34 @@ const EVERYTHING: &str = "osc1Waveform=Saw osc2Waveform=Saw osc2Detune=7 filterC
     delayEnabled=on reverbEnabled=on grainDelayEnabled=on grainDelayDensity=4 phaserEnabled=on flangerEnabled=on \
     bitCrusherEnabled=on compressorEnabled=on softClipperEnabled=on transientEnabled=on lofiEnabled=on lofiAmount=0.5 \
     finalEQEnabled=on finalEQB1Gain=3 finalEQB3Gain=-3 finalEQB5Gain=3 tranceGateEnabled=on polyphony=32";
-const PATCHES: [(&str, &str); 3] = [("two saws", TWO_SAWS), ("stereo pad", PAD), ("everything on", EVERYTHING)];
+const SUPERSAW: &str = "osc1Waveform=Saw osc2Waveform=Saw osc1UnisonVoices=7 osc2UnisonVoices=7 osc1UnisonDetune=0.3 \
+    osc2UnisonDetune=0.3 osc1UnisonWidth=1 osc2UnisonWidth=1 osc1UnisonPhase=1 osc2UnisonPhase=1 filterModel=Ladder \
+    filterCutoff=1000 filterEnvMode=ADSR filterEnvAmount=40 polyphony=32";
+const PATCHES: [(&str, &str); 4] =
+    [("two saws", TWO_SAWS), ("stereo pad", PAD), ("supersaw, ladder", SUPERSAW), ("Space Dust's parts on", EVERYTHING)];
+
+/// With `EVERYTHING`: the most copies, each with the most edges, through the costliest filters and effects.
+const HEAVIEST: &str = "osc1Waveform=Triangle osc2Waveform=Triangle osc1UnisonVoices=16 osc2UnisonVoices=16 \
+    osc1UnisonDetune=1 osc2UnisonDetune=1 osc1UnisonWidth=1 osc2UnisonWidth=1 osc1UnisonPhase=1 osc2UnisonPhase=1 \
+    osc1Sync=0.9 osc2Sync=0.9 osc1CoarseTune=24 osc2CoarseTune=24 fmAmount=11 ringLevel=0.5 noiseType=Pink \
+    filterModel=Comb filterDrive=20 modFilter1Resonance=0.9 modFilter2Resonance=0.9 envCurve=1 filterEnvCurve=1 \
+    chorusEnabled=on chorusMode=Ensemble hallEnabled=on limiterEnabled=on reverbType=1 grainDelayDensity=8 \
+    grainDelayPitch=7 softClipperOversample=16x polyphony=16 VoiceLFO1>osc1Sync VoiceLFO2>osc2UnisonDetune \
+    ModEnv>filterCutoff VoiceLFO1>pitch VoiceLFO2>pan VoiceLFO1>envDecay VoiceLFO2>filterResonance VoiceLFO1>glideTime \
+    VoiceLFO1>modFilter1Resonance VoiceLFO2>modFilter2Resonance VoiceLFO1>noiseLevel LFO1>hallDecay LFO2>hallSize \
+    LFO1>finalEQB3Freq LFO2>grainDelaySize LFO1>delayRate";
 
 /// Each is timed as what it adds to eight bare sine voices.
-const BLOCKS: [(&str, &str); 24] = [
+const BLOCKS: &[(&str, &str)] = &[
     ("a second oscillator, saw", "osc2Waveform=Saw osc2Level=0.5"),
     ("pitch LFO", "lfo2Enabled=on lfo2Depth=1"),
+    ("pulse width", "osc1Waveform=Square osc1PulseWidth=25"),
+    ("7 saws in unison, wide", "osc1Waveform=Saw osc1UnisonVoices=7 osc1UnisonDetune=0.3 osc1UnisonWidth=1"),
+    ("synced saw", "osc1Waveform=Saw osc1Sync=0.4"),
+    ("FM", "osc2Waveform=Sine fmAmount=3"),
+    ("ring", "ringLevel=0.5"),
+    ("four routes at rest", "Wheel>filterCutoff Pressure>pitch Macro1>envDecay Macro2>osc1Level"),
+    ("a voice LFO on the cutoff", "VoiceLFO1>filterCutoff"),
     ("white noise with shelves", "noiseLevel=0.2 lowShelfAmount=-1 highShelfAmount=0.1"),
     ("pink noise", "noiseLevel=0.2 noiseType=Pink"),
     ("filter envelope", "filterEnvAmount=40"),
@@ -35,6 +58,13 @@ const BLOCKS: [(&str, &str); 24] = [
     ("filter at 4x", "filterResonance=0.5"),
     ("filter at 4x, warm", "warmSaturationMaster=on"),
     ("filter at 4x, oscillating", "filterResonance=0.9"),
+    ("Steep", "filterModel=Steep"),
+    ("Ladder", "filterModel=Ladder"),
+    ("Acid", "filterModel=Acid"),
+    ("Comb", "filterModel=Comb"),
+    ("chorus", "chorusEnabled=on"),
+    ("hall", "hallEnabled=on"),
+    ("limiter", "limiterEnabled=on"),
     ("drum hit", "transientEnabled=on transientType=3"),
     ("delay with filters", "delayEnabled=on delayFilterShow=on"),
     ("Schroeder reverb", "reverbEnabled=on"),
@@ -51,9 +81,12 @@ const BLOCKS: [(&str, &str); 24] = [
     ("EQ, 3 bands", "finalEQEnabled=on finalEQB1Gain=3 finalEQB3Gain=-3 finalEQB5Gain=3"),
 ];
 
-fn patch(changes: &str) -> Patch {
-    let changes = changes.split_whitespace().filter_map(|change| change.split_once('='));
-    Patch::default().edited(changes).expect("the benchmark's patches are valid").patch
+/// From `id=value` changes, of which the last for an id counts, and `source>target` routes of 10 %.
+fn patch(text: &str) -> Patch {
+    let changes: BTreeMap<_, _> = text.split_whitespace().filter_map(|change| change.split_once('=')).collect();
+    let routes = text.split_whitespace().filter(|word| word.contains('>')).map(|route| format!("{route} 10%"));
+    let edited = Patch::default().edited(changes).and_then(|edited| edited.with_routes(routes));
+    edited.expect("the benchmark's patches are valid").patch
 }
 
 /// Keys spread over four octaves from C2, whatever their number.
@@ -112,12 +145,8 @@ fn print_patches(title: &str, columns: &[String], case: impl Fn(&str, usize) -> 
 }
 
 fn blocks() {
-    let with = |changes: &str| Case { patch: patch(changes), ..Case::new("", 8) };
-    let added = BLOCKS.map(|(_, changes)| {
-        let kept = BARE.split_whitespace().filter(|bare| !changes.contains(bare.split('=').next().unwrap_or(bare)));
-        with(&format!("{} {changes}", kept.collect::<Vec<_>>().join(" ")))
-    });
-    let costs = best_ns([with(BARE)].into_iter().chain(added));
+    let with = |changes: &str| Case::new(&format!("{BARE} {changes}"), 8);
+    let costs = best_ns([with("")].into_iter().chain(BLOCKS.iter().map(|(_, changes)| with(changes))));
     print_row("eight sine voices", [format!("{:.1}", costs[0])]);
     BLOCKS.iter().zip(&costs[1..]).for_each(|((name, _), ns)| print_row(name, [format!("{:+.1}", ns - costs[0])]));
 }
@@ -125,10 +154,11 @@ fn blocks() {
 /// The time of single blocks of 64, as a share of the time that they last.
 fn spikes() {
     const FRAMES: usize = 64;
-    let sounds = [patch(EVERYTHING).with(moondust_engine::Param::Polyphony, 8.0), patch(PAD)];
+    const VOICES: usize = 16;
+    let sounds = [patch(&format!("{EVERYTHING} {HEAVIEST}")), patch(PAD)];
     let report = |name: &str, blocks: usize, before_block: &dyn Fn(&mut Engine, usize)| {
         let (mut engine, mut left, mut right) = (Engine::new(RATE_HZ, &sounds[0]), [0.0; FRAMES], [0.0; FRAMES]);
-        press(&mut engine, 8);
+        press(&mut engine, VOICES);
         let mut percents: Vec<f64> = (0..blocks)
             .map(|block| {
                 let start = Instant::now();
@@ -143,14 +173,14 @@ fn spikes() {
             [0.5, 0.99, 0.999, 1.0].map(|share| format!("{:.2}%", percents[((blocks - 1) as f64 * share) as usize])),
         );
     };
-    print_row("everything on, blocks of 64", ["median", "p99", "p99.9", "worst"]);
-    report("a chord every half second", 45_000, &|engine, block| {
+    print_row("heaviest patch, 16 voices", ["median", "p99", "p99.9", "worst"]);
+    report("a chord every half second", 15_000, &|engine, block| {
         if block % 375 == 0 {
-            press(engine, 8);
+            press(engine, VOICES);
         }
     });
-    report("a preset every 100 ms", 45_000, &|engine, block| engine.set_patch(&sounds[block / 75 % 2]));
-    report("a decaying tail", 7_500, &|engine, block| {
+    report("a preset every 100 ms", 15_000, &|engine, block| engine.set_patch(&sounds[block / 75 % 2]));
+    report("a decaying tail", 3_000, &|engine, block| {
         if block == 300 {
             engine.handle(Event::ReleaseAll);
         }

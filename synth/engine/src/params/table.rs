@@ -123,7 +123,7 @@ parameters! {
     }
     FilterEnvelope {
         FilterEnvAmount("filterEnvAmount", "Filter Env Amount", linear(-100.0, 100.0, 0.1), Percent) = 0.0
-            { SpaceDust, [], EitherWay, PerVoice(17), by_step(Core, 6.0, (-20.0, 90.0)) }
+            { SpaceDust, [], EitherWay, PerVoice(17), by_step(Core, 4.0, (-20.0, 90.0)) }
             "How far the envelope sweeps the cutoff: positive peaks above it and settles on it, negative dips."
         FilterEnvAttack("filterEnvAttack", "Filter Env Attack", STAGE_TIME, Seconds) = 0.01
             { SpaceDust, [FILTER_ENV], EitherWay, PerVoice(18), by_ratio(Core, 0.02, 0.35, (0.01, 0.4)) }
@@ -132,7 +132,7 @@ parameters! {
             { SpaceDust, [FILTER_ENV], EitherWay, PerVoice(19), by_ratio(Core, 0.02, 0.28, (0.04, 3.0)) }
             "Time for the filter sweep to settle from its peak; short is a pluck."
         FilterEnvSustain("filterEnvSustain", "Filter Env Sustain", UNIPOLAR, Fraction) = 0.7
-            { SpaceDust, [FILTER_ENV, IS_ADSR], EitherWay, PerVoice(20), Fixed }
+            { SpaceDust, [FILTER_ENV, IS_ADSR], EitherWay, PerVoice(20), by_step(Core, 0.06, (0.0, 0.8)) }
             "Level that the filter envelope holds, in its ADSR mode; a Sweep settles where the cutoff puts it."
         FilterEnvRelease("filterEnvRelease", "Filter Env Release", STAGE_TIME, Seconds) = 3.0
             { SpaceDust, [FILTER_ENV], EitherWay, PerVoice(21), by_ratio(Detail, 0.02, 0.4, (0.05, 4.0)) }
@@ -746,7 +746,7 @@ parameters! {
             "Pans oscillator 1's copies apart, the flat ones left and the sharp ones right."
             + "supersaw, stereo spread"
         Osc1UnisonPhase("osc1UnisonPhase", "Osc 1 Unison Phase", UNIPOLAR, Fraction) = 0.0
-            { Ours, [OSC_1], EitherWay, Unrouted, Fixed }
+            { Ours, [OSC_1], EitherWay, Unrouted, by_step(Detail, 0.05, (0.0, 1.0)) }
             "How much of a cycle the start of each of oscillator 1's copies is random; at 0 a stack starts with a zap."
             + "supersaw, random phase, free-running"
         Osc1Sync("osc1Sync", "Osc 1 Sync", FINE_UNIPOLAR, Fraction) = 0.0
@@ -770,7 +770,7 @@ parameters! {
             "Pans oscillator 2's copies apart, the flat ones left and the sharp ones right."
             + "supersaw, stereo spread"
         Osc2UnisonPhase("osc2UnisonPhase", "Osc 2 Unison Phase", UNIPOLAR, Fraction) = 0.0
-            { Ours, [OSC_2], EitherWay, Unrouted, Fixed }
+            { Ours, [OSC_2], EitherWay, Unrouted, by_step(Detail, 0.05, (0.0, 1.0)) }
             "How much of a cycle the start of each of oscillator 2's copies is random; at 0 a stack starts with a zap."
             + "supersaw, random phase, free-running"
         Osc2Sync("osc2Sync", "Osc 2 Sync", FINE_UNIPOLAR, Fraction) = 0.0
@@ -832,7 +832,7 @@ parameters! {
             { Ours, [Source(RouteSource::ModEnv)], EitherWay, PerVoice(126), Fixed }
             "Time from the start of a note until the mod envelope begins."
         ModEnvAttack("modEnvAttack", "Mod Env Attack", MOD_TIME, Seconds) = 0.0
-            { Ours, [Source(RouteSource::ModEnv)], EitherWay, PerVoice(127), Fixed }
+            { Ours, [Source(RouteSource::ModEnv)], EitherWay, PerVoice(127), by_ratio(Detail, 0.02, 0.35, (0.0, 0.3)) }
             "Time for the mod envelope to reach its peak; many seconds make a riser."
             + "third envelope, riser"
         ModEnvDecay("modEnvDecay", "Mod Env Decay", MOD_TIME, Seconds) = 0.5
