@@ -24,9 +24,9 @@ pub(super) struct Acid<V> {
     output_gain: V,
 }
 
-impl<S: Simd> Model<S> for Acid<Wide<S>> {
+impl<S: Simd, V: Float<S>> Model<S, V> for Acid<V> {
     #[inline(always)]
-    fn tuned(Knobs { warped_cutoff, resonance, sensitivity, .. }: Knobs<Wide<S>>) -> Self {
+    fn tuned(Knobs { warped_cutoff, resonance, sensitivity, .. }: Knobs<V>) -> Self {
         // The peak lies at 1/√2 of the poles' own frequency.
         let (gain, feedback) = (warped_cutoff * SQRT_2, resonance * MOST_FEEDBACK);
         let couplings = [gain, gain * 0.5, gain * 0.5, gain * 0.5];
@@ -51,7 +51,7 @@ impl<S: Simd> Model<S> for Acid<Wide<S>> {
     }
 
     #[inline(always)]
-    fn step(&self, memory: &mut [Wide<S>; POLES], input: Wide<S>) -> Wide<S> {
+    fn step(&self, memory: &mut [V; POLES], input: V) -> V {
         let mut held = *memory;
         held[POLES - 1] *= self.solved[POLES - 1];
         for pole in (0..POLES - 1).rev() {

@@ -48,33 +48,33 @@ impl Comb {
     }
 
     #[inline(always)]
-    pub(super) fn process<S: Simd>(
+    pub(super) fn process<S: Simd, V: Float<S>>(
         &mut self,
         simd: S,
         (span, lane): (Span, usize),
-        (cutoff_hz, resonance): (&Columns<Wide<S>>, &LaneRamp),
+        (cutoff_hz, resonance): (&Columns<V>, &LaneRamp),
         weight: &Ramp,
-        signal: &mut Columns<Wide<S>>,
+        signal: &mut Columns<V>,
     ) {
         let length = self.ring.len() / LANES;
-        let mut age: Wide<S> = self.ages.load(simd, lane);
+        let mut age: V = self.ages.load(simd, lane);
         for frame in span.frames() {
             let delay = (cutoff_hz[frame].recip() * self.rate_hz).limit(SHORTEST_FRAMES, (length - 3) as f32);
-            let (whole, now) = (delay.to_int::<S::i32s>(), self.head + frame);
+            let (whole, now) = (delay.floor(), self.head + frame);
             let mut read = [[0.0; WIDEST]; 4];
             for (offset, &whole) in whole.as_slice().iter().enumerate() {
                 for (tap, read) in read.iter_mut().enumerate() {
-                    let row = now + length + 1 - whole as usize - tap;
+                    let row = now + length + 1 - whole as i32 as usize - tap;
                     read[offset] = self.ring[if row < length { row } else { row - length } * LANES + lane + offset];
                 }
             }
-            let (whole, mut taps) = (whole.to_float::<Wide<S>>(), [age; 4]);
+            let mut taps = [age; 4];
             for (tap, vector) in taps.iter_mut().enumerate() {
                 let is_written = (whole + (tap as f32 - 1.0)).simd_le(age);
-                *vector = is_written.select(Wide::<S>::read(simd, &read[tap], 0), Wide::<S>::splat(simd, 0.0));
+                *vector = is_written.select(V::read(simd, &read[tap], 0), V::splat(simd, 0.0));
             }
             let echo = math::cubic(taps, delay - whole);
-            let rest = -resonance.at::<S, Wide<S>>(simd, lane, frame) + 1.0;
+            let rest = -resonance.at::<S, V>(simd, lane, frame) + 1.0;
             let feedback = (rest * rest).mul_add(-MOST_FEEDBACK, MOST_FEEDBACK);
             let looped = echo.mul_add(feedback, signal[frame]).clip(1e3);
             // The input is faded in with the comb, or its first echo would start with a step.

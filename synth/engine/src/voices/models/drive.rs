@@ -3,7 +3,7 @@
 use crate::dsp::prelude::*;
 
 /// Without drive, a signal reaches the bend of a tanh at 1 over this.
-const SENSITIVITY: f32 = 0.5;
+pub(super) const SENSITIVITY: f32 = 0.5;
 /// The RMS level whose loudness is kept: about that of one oscillator.
 const ORDINARY_LEVEL: f32 = 0.35;
 
@@ -29,7 +29,7 @@ impl<V: Copy> Drive<V> {
             into: gain * SENSITIVITY,
             out_of: (louder * SENSITIVITY).recip(),
             share: (gain - 1.0).min(1.0),
-            sensitivity: louder.mul_add(0.1 * SENSITIVITY, 0.9 * SENSITIVITY),
+            sensitivity: (louder - 1.0).mul_add(0.1 * SENSITIVITY, SENSITIVITY),
         }
     }
 

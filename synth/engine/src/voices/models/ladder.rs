@@ -27,9 +27,9 @@ pub(super) struct Ladder<V> {
     outputs: [V; POLES + 1],
 }
 
-impl<S: Simd> Model<S> for Ladder<Wide<S>> {
+impl<S: Simd, V: Float<S>> Model<S, V> for Ladder<V> {
     #[inline(always)]
-    fn tuned(Knobs { warped_cutoff, resonance, sensitivity, modes: [low, band, high] }: Knobs<Wide<S>>) -> Self {
+    fn tuned(Knobs { warped_cutoff, resonance, sensitivity, modes: [low, band, high] }: Knobs<V>) -> Self {
         let (direct, feedback) = (warped_cutoff / (warped_cutoff + 1.0), resonance * MOST_FEEDBACK);
         let square = direct * direct;
         let solved = (square * square).mul_add(feedback, 1.0).recip();
@@ -55,7 +55,7 @@ impl<S: Simd> Model<S> for Ladder<Wide<S>> {
     }
 
     #[inline(always)]
-    fn step(&self, memory: &mut [Wide<S>; POLES], input: Wide<S>) -> Wide<S> {
+    fn step(&self, memory: &mut [V; POLES], input: V) -> V {
         let mut sum = input.mul_add(self.input_gain, self.offset);
         for (&memory, &share) in memory.iter().zip(&self.fed_back) {
             sum = memory.mul_add(-share, sum);

@@ -15,6 +15,8 @@ mod steep;
 use std::f32::consts::PI;
 use std::ops::Range;
 
+use fearless_simd::f32x8;
+
 use self::acid::Acid;
 pub use self::comb::Comb;
 use self::drive::Drive;
@@ -52,10 +54,10 @@ struct Knobs<V> {
 }
 
 /// The coefficients of one model on one frame.
-trait Model<S: Simd> {
-    fn tuned(knobs: Knobs<Wide<S>>) -> Self;
+trait Model<S: Simd, V: Float<S>> {
+    fn tuned(knobs: Knobs<V>) -> Self;
 
-    fn step(&self, memory: &mut [Wide<S>; POLES], input: Wide<S>) -> Wide<S>;
+    fn step(&self, memory: &mut [V; POLES], input: V) -> V;
 }
 
 /// A model's gain for small signals at `ratio` times its cutoff. The comb's cutoff is its first peak.
@@ -89,13 +91,13 @@ pub struct Models {
 }
 
 /// One group of lanes across a cell.
-struct Group<S: Simd> {
+struct Group<V> {
     lane: usize,
     span: Span,
-    cutoff_hz: Columns<Wide<S>>,
-    sensitivity: Columns<Wide<S>>,
-    driven: Columns<[Wide<S>; STEPS]>,
-    filtered: Columns<[Wide<S>; STEPS]>,
+    cutoff_hz: Columns<V>,
+    sensitivity: Columns<V>,
+    driven: Columns<[V; STEPS]>,
+    filtered: Columns<[V; STEPS]>,
 }
 
 impl Models {
@@ -164,57 +166,87 @@ impl Models {
         (signals, lfos): (&mut [Signals; MOST_VOICES], &SharedLfos),
         has_noise: bool,
     ) {
-        let (voices_per_group, zero) = (Wide::<S>::LEN / sides, Wide::<S>::splat(simd, 0.0));
+        let voices_per_group = Wide::<S>::LEN / sides;
         for first_voice in (0..MOST_VOICES).step_by(voices_per_group) {
-            if sounding >> first_voice & ((1 << voices_per_group) - 1) == 0 {
-                continue;
+            let group = sounding >> first_voice & ((1 << voices_per_group) - 1);
+            let Some(last) = group.checked_ilog2() else { continue };
+            // Many processors work on their widest vectors in two halves.
+            if const { Wide::<S>::LEN > 8 } && (last as usize + 1) * sides <= 8 {
+                self.render_group::<S, f32x8<S>>(simd, span, (first_voice, sides), (signals, lfos), has_noise);
+            } else {
+                self.render_group::<S, Wide<S>>(simd, span, (first_voice, sides), (signals, lfos), has_noise);
             }
-            let (lane, shift) = (first_voice * sides, sides - 1);
-            let voice = |offset: usize| &signals[(first_voice + (offset >> shift)) % MOST_VOICES];
-            let [mut signal, mut amp, mut cutoff_hz] = [[zero; CELL]; 3];
-            gather(simd, span, &mut signal, |offset| &voice(offset).modelled[offset & shift]);
-            gather(simd, span, &mut cutoff_hz, |offset| &voice(offset).cutoff_hz);
-            gather(simd, span, &mut amp, |offset| &voice(offset).amp);
-            if has_noise {
-                let levels = self.noise_level.columns(simd, span, lane);
-                self.noise.add_to(simd, span, lane, (lfos.factor(Swept::NoiseLevel), None), &levels, &mut signal);
-            }
-            let steps = [[zero; STEPS]; CELL];
-            let mut group = Group { lane, span, cutoff_hz, sensitivity: amp, driven: steps, filtered: steps };
-            self.filter(simd, &mut group, &mut signal);
-            for frame in span.frames() {
-                signal[frame] *= amp[frame];
-            }
-            scatter(span, &signal, |offset, at, row: Wide<S>| {
-                let voice = &mut signals[(first_voice + (offset >> shift)) % MOST_VOICES];
-                voice.modelled[offset & shift].store(simd, at, row);
-            });
         }
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, group: &mut Group<S>, signal: &mut Columns<Wide<S>>) {
+    fn render_group<S: Simd, V: Float<S>>(
+        &mut self,
+        simd: S,
+        span: Span,
+        (first_voice, sides): (usize, usize),
+        (signals, lfos): (&mut [Signals; MOST_VOICES], &SharedLfos),
+        has_noise: bool,
+    ) {
+        let (lane, shift, zero) = (first_voice * sides, sides - 1, V::splat(simd, 0.0));
+        let voice = |offset: usize| &signals[(first_voice + (offset >> shift)) % MOST_VOICES];
+        let [mut signal, mut amp] = [[zero; CELL]; 2];
+        let (cutoff_hz, sensitivity) = ([zero; CELL], [zero; CELL]);
+        let mut group = Group {
+            lane,
+            span,
+            cutoff_hz,
+            sensitivity,
+            driven: [[zero; STEPS]; CELL],
+            filtered: [[zero; STEPS]; CELL],
+        };
+        gather(simd, span, &mut signal, |offset| &voice(offset).modelled[offset & shift]);
+        gather(simd, span, &mut group.cutoff_hz, |offset| &voice(offset).cutoff_hz);
+        gather(simd, span, &mut amp, |offset| &voice(offset).amp);
+        if has_noise {
+            let levels = self.noise_level.columns(simd, span, lane);
+            self.noise.add_to(simd, span, lane, (lfos.factor(Swept::NoiseLevel), None), &levels, &mut signal);
+        }
+        self.filter(simd, &mut group, &mut signal);
+        for frame in span.frames() {
+            signal[frame] *= amp[frame];
+        }
+        scatter(span, &signal, |offset, at, row: V| {
+            row.write(&mut signals[(first_voice + (offset >> shift)) % MOST_VOICES].modelled[offset & shift].0, at);
+        });
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd, V: Float<S>>(&mut self, simd: S, group: &mut Group<V>, signal: &mut Columns<V>) {
         let (lane, span) = (group.lane, group.span);
         self.oversampler.up(simd, span, lane, signal, &mut group.driven);
-        let cutoff_hz: Wide<S> = self.cutoff_hz.load(simd, lane);
+        let cutoff_hz: V = self.cutoff_hz.load(simd, lane);
         let mut cutoff_hz = cutoff_hz.simd_eq(0.0).select(group.cutoff_hz[span.start], cutoff_hz);
         for frame in span.frames() {
             cutoff_hz = cutoff_hz.toward(group.cutoff_hz[frame], self.lag_share);
             group.cutoff_hz[frame] = cutoff_hz.min(HIGHEST_CUTOFF_SHARE * self.rate_hz);
-            let drive = Drive::of::<S>(self.drive_gain.at(simd, lane, frame));
-            group.sensitivity[frame] = drive.sensitivity;
-            // The comb comes later, so its share passes as it is.
-            let passed = self.weights[FilterModel::Comb][frame];
+            let gain: V = self.drive_gain.at(simd, lane, frame);
+            group.sensitivity[frame] = V::splat(simd, drive::SENSITIVITY);
+            if gain.simd_gt(1.0).any_true() {
+                let drive = Drive::of(gain);
+                group.sensitivity[frame] = drive.sensitivity;
+                for value in &mut group.driven[frame] {
+                    *value = drive.apply(*value);
+                }
+            }
+        }
+        // The comb comes later, so its share passes as it is.
+        let passed = &self.weights[FilterModel::Comb];
+        for frame in span.frames().filter(|_| !passed.is_zero()) {
             for step in 0..STEPS {
-                group.driven[frame][step] = drive.apply::<S>(group.driven[frame][step]);
-                group.filtered[frame][step] = group.driven[frame][step] * passed;
+                group.filtered[frame][step] = group.driven[frame][step] * passed[frame];
             }
         }
         self.cutoff_hz.store(simd, lane, cutoff_hz);
-        self.run::<S, Steep<Wide<S>>>(simd, FilterModel::Steep, 0, group);
-        self.run::<S, Ladder<Wide<S>>>(simd, FilterModel::Ladder, 1, group);
-        self.run::<S, Acid<Wide<S>>>(simd, FilterModel::Acid, 2, group);
-        self.run::<S, Notch<Wide<S>>>(simd, FilterModel::Notch, 3, group);
+        self.run::<S, V, Steep<V>>(simd, FilterModel::Steep, 0, group);
+        self.run::<S, V, Ladder<V>>(simd, FilterModel::Ladder, 1, group);
+        self.run::<S, V, Acid<V>>(simd, FilterModel::Acid, 2, group);
+        self.run::<S, V, Notch<V>>(simd, FilterModel::Notch, 3, group);
         self.oversampler.down(simd, span, lane, &group.filtered, signal);
         let weight = &self.weights[FilterModel::Comb];
         if !weight.is_zero() {
@@ -223,12 +255,18 @@ impl Models {
     }
 
     #[inline(always)]
-    fn run<S: Simd, M: Model<S>>(&mut self, simd: S, model: FilterModel, kept: usize, group: &mut Group<S>) {
+    fn run<S: Simd, V: Float<S>, M: Model<S, V>>(
+        &mut self,
+        simd: S,
+        model: FilterModel,
+        kept: usize,
+        group: &mut Group<V>,
+    ) {
         let (weight, kept) = (&self.weights[model], &mut self.memories[kept]);
         if weight.is_zero() {
             return;
         }
-        let mut memory = [Wide::<S>::splat(simd, 0.0); POLES];
+        let mut memory = [V::splat(simd, 0.0); POLES];
         for (vector, row) in memory.iter_mut().zip(kept.iter()) {
             *vector = row.load(simd, group.lane);
         }

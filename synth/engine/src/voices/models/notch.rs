@@ -12,16 +12,16 @@ pub(super) struct Notch<V> {
     damping: V,
 }
 
-impl<S: Simd> Model<S> for Notch<Wide<S>> {
+impl<S: Simd, V: Float<S>> Model<S, V> for Notch<V> {
     #[inline(always)]
-    fn tuned(Knobs { warped_cutoff, resonance, .. }: Knobs<Wide<S>>) -> Self {
-        let (one, rest) = (Wide::<S>::splat(resonance.token(), 1.0), -resonance + 1.0);
+    fn tuned(Knobs { warped_cutoff, resonance, .. }: Knobs<V>) -> Self {
+        let (one, rest) = (V::splat(resonance.token(), 1.0), -resonance + 1.0);
         let damping = (rest * rest).mul_add(DAMPING_SPAN, LEAST_DAMPING);
         Notch { coeffs: Coeffs::from_fraction((warped_cutoff, one), damping), damping }
     }
 
     #[inline(always)]
-    fn step(&self, memory: &mut [Wide<S>; POLES], input: Wide<S>) -> Wide<S> {
+    fn step(&self, memory: &mut [V; POLES], input: V) -> V {
         let mut filter = Svf { band: memory[0], low: memory[1] };
         let doubled_band = filter.step(&self.coeffs, input).band;
         (memory[0], memory[1]) = (filter.band, filter.low);

@@ -36,12 +36,15 @@ pub(super) struct Oversampler {
 }
 
 /// The low-pass in registers, in transposed direct form II.
-struct LowPass<S: Simd>([[Wide<S>; 2]; SECTIONS.len()]);
+struct LowPass<V>([[V; 2]; SECTIONS.len()]);
 
-impl<S: Simd> LowPass<S> {
+impl<V: Copy> LowPass<V> {
     #[inline(always)]
-    fn load(simd: S, kept: &Kept, lane: usize) -> Self {
-        let mut filter = LowPass([[Wide::<S>::splat(simd, 0.0); 2]; SECTIONS.len()]);
+    fn load<S: Simd>(simd: S, kept: &Kept, lane: usize) -> Self
+    where
+        V: Float<S>,
+    {
+        let mut filter = LowPass([[V::splat(simd, 0.0); 2]; SECTIONS.len()]);
         for (vector, row) in filter.0.as_flattened_mut().iter_mut().zip(kept.as_flattened()) {
             *vector = row.load(simd, lane);
         }
@@ -49,14 +52,20 @@ impl<S: Simd> LowPass<S> {
     }
 
     #[inline(always)]
-    fn keep(self, simd: S, kept: &mut Kept, lane: usize) {
+    fn keep<S: Simd>(self, simd: S, kept: &mut Kept, lane: usize)
+    where
+        V: Float<S>,
+    {
         for (&vector, row) in self.0.as_flattened().iter().zip(kept.as_flattened_mut()) {
             row.store(simd, lane, vector);
         }
     }
 
     #[inline(always)]
-    fn step(&mut self, mut value: Wide<S>) -> Wide<S> {
+    fn step<S: Simd>(&mut self, mut value: V) -> V
+    where
+        V: Float<S>,
+    {
         for (memory, [b1, a1, a2]) in self.0.iter_mut().zip(SECTIONS) {
             let output = value + memory[0];
             *memory = [output.mul_add(-a1, value.mul_add(b1, memory[1])), output.mul_add(-a2, value)];
@@ -72,34 +81,34 @@ impl Oversampler {
     }
 
     #[inline(always)]
-    pub fn up<S: Simd>(
+    pub fn up<S: Simd, V: Float<S>>(
         &mut self,
         simd: S,
         span: Span,
         lane: usize,
-        input: &Columns<Wide<S>>,
-        output: &mut Columns<[Wide<S>; STEPS]>,
+        input: &Columns<V>,
+        output: &mut Columns<[V; STEPS]>,
     ) {
-        let mut filter = LowPass::load(simd, &self.up, lane);
+        let mut filter = LowPass::<V>::load(simd, &self.up, lane);
         for frame in span.frames() {
             let mut value = input[frame] * (GAIN * STEPS as f32);
             for output in &mut output[frame] {
-                *output = filter.step(std::mem::replace(&mut value, Wide::<S>::splat(simd, 0.0)));
+                *output = filter.step(std::mem::replace(&mut value, V::splat(simd, 0.0)));
             }
         }
         filter.keep(simd, &mut self.up, lane);
     }
 
     #[inline(always)]
-    pub fn down<S: Simd>(
+    pub fn down<S: Simd, V: Float<S>>(
         &mut self,
         simd: S,
         span: Span,
         lane: usize,
-        input: &Columns<[Wide<S>; STEPS]>,
-        output: &mut Columns<Wide<S>>,
+        input: &Columns<[V; STEPS]>,
+        output: &mut Columns<V>,
     ) {
-        let mut filter = LowPass::load(simd, &self.down, lane);
+        let mut filter = LowPass::<V>::load(simd, &self.down, lane);
         for frame in span.frames() {
             for &value in &input[frame] {
                 output[frame] = filter.step(value) * GAIN;

@@ -14,10 +14,10 @@ pub(super) struct Steep<V> {
     stages: [(Coeffs<V>, [V; 3]); 2],
 }
 
-impl<S: Simd> Model<S> for Steep<Wide<S>> {
+impl<S: Simd, V: Float<S>> Model<S, V> for Steep<V> {
     #[inline(always)]
-    fn tuned(Knobs { warped_cutoff, resonance, modes, .. }: Knobs<Wide<S>>) -> Self {
-        let (one, rest) = (Wide::<S>::splat(resonance.token(), 1.0), -resonance + 1.0);
+    fn tuned(Knobs { warped_cutoff, resonance, modes, .. }: Knobs<V>) -> Self {
+        let (one, rest) = (V::splat(resonance.token(), 1.0), -resonance + 1.0);
         let damping = (rest * rest * rest).mul_add(DAMPING_SPAN, LEAST_DAMPING);
         let [low, band, high] = [one * modes[0], one * modes[1], one * modes[2]];
         let first =
@@ -27,7 +27,7 @@ impl<S: Simd> Model<S> for Steep<Wide<S>> {
     }
 
     #[inline(always)]
-    fn step(&self, memory: &mut [Wide<S>; POLES], mut value: Wide<S>) -> Wide<S> {
+    fn step(&self, memory: &mut [V; POLES], mut value: V) -> V {
         for ([band, low], (coeffs, modes)) in memory.as_chunks_mut().0.iter_mut().zip(&self.stages) {
             let mut filter = Svf { band: *band, low: *low };
             value = filter.mix(coeffs, value, *modes);

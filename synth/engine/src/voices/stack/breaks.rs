@@ -42,14 +42,34 @@ impl Residuals {
     }
 }
 
-/// What happens between each sample and the one before. A size of 0 means nothing.
+/// Breaks between each of a vector's samples and the one before: the sums of their sizes times the powers of their
+/// moments. A step's size is its height, and a corner's is its change of slope for each sample.
 #[derive(Clone, Copy)]
-pub(super) struct Break<V> {
-    /// Of the way from the sample before.
-    pub share: V,
-    pub step: Option<V>,
-    /// The change of slope, for each sample.
-    pub corner: Option<V>,
+pub(super) struct Moments<S: Simd>([Wide<S>; POWERS]);
+
+impl<S: Simd> Moments<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Moments([Wide::<S>::splat(simd, 0.0); POWERS])
+    }
+
+    /// `share` is of the way from the sample before. A size of 0 adds nothing.
+    #[inline(always)]
+    pub fn add(&mut self, share: Wide<S>, mut size: Wide<S>) {
+        let x = share.mul_sub(2.0, 1.0);
+        for sum in &mut self.0 {
+            *sum += size;
+            size *= x;
+        }
+    }
+}
+
+/// The left side's, and the right's if that differs.
+type Gains<S> = (Wide<S>, Option<Wide<S>>);
+
+#[inline(always)]
+fn add_scaled<S: Simd>(simd: S, sums: &mut Padded, at: usize, value: Wide<S>, gain: Wide<S>) {
+    sums.store(simd, GROUP + at, value.mul_add(gain, sums.load(simd, GROUP + at)));
 }
 
 #[derive(Default)]
@@ -70,26 +90,21 @@ pub(super) struct Accumulator {
 
 impl Accumulator {
     #[inline(always)]
-    pub fn add_wave<S: Simd>(&mut self, simd: S, at: usize, value: Wide<S>, gains: &[Wide<S>]) {
-        for (wave, &gain) in self.waves.iter_mut().zip(gains) {
-            wave.store(simd, GROUP + at, value.mul_add(gain, wave.load(simd, GROUP + at)));
+    pub fn add_wave<S: Simd>(&mut self, simd: S, at: usize, value: Wide<S>, (left, right): Gains<S>) {
+        add_scaled(simd, &mut self.waves[0], at, value, left);
+        if let Some(right) = right {
+            add_scaled(simd, &mut self.waves[1], at, value, right);
         }
     }
 
     #[inline(always)]
-    pub fn add_break<S: Simd>(&mut self, simd: S, at: usize, found: &Break<Wide<S>>, gains: &[Wide<S>]) {
-        let x = found.share.mul_sub(2.0, 1.0);
-        for (sums, size) in self.sums.iter_mut().zip([found.step, found.corner]) {
-            let Some(size) = size else { continue };
-            sums.groups |= 1 << (at / GROUP);
-            for (powers, &gain) in sums.powers.iter_mut().zip(gains) {
-                let mut term = size * gain;
-                for power in powers {
-                    power.store(simd, GROUP + at, power.load(simd, GROUP + at) + term);
-                    term *= x;
-                }
-            }
-        }
+    pub fn add_steps<S: Simd>(&mut self, simd: S, at: usize, steps: &Moments<S>, gains: Gains<S>) {
+        self.sums[0].add(simd, at, steps, gains);
+    }
+
+    #[inline(always)]
+    pub fn add_corners<S: Simd>(&mut self, simd: S, at: usize, corners: &Moments<S>, gains: Gains<S>) {
+        self.sums[1].add(simd, at, corners, gains);
     }
 
     /// Writes the band-limited wave of each side that has a tail, `DELAY` samples late.
@@ -125,6 +140,17 @@ impl Accumulator {
 }
 
 impl Sums {
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, simd: S, at: usize, moments: &Moments<S>, (left, right): Gains<S>) {
+        self.groups |= 1 << (at / GROUP);
+        for (power, &moment) in moments.0.iter().enumerate() {
+            add_scaled(simd, &mut self.powers[0][power], at, moment, left);
+            if let Some(right) = right {
+                add_scaled(simd, &mut self.powers[1][power], at, moment, right);
+            }
+        }
+    }
+
     #[inline(always)]
     fn samples<S: Simd>(&self, simd: S, side: usize, at: usize, residual: &[[f32; POWERS]; TAPS]) -> Wide<S> {
         let mut totals = [Wide::<S>::splat(simd, 0.0); POWERS];

@@ -4,7 +4,7 @@ use std::f32::consts::SQRT_2;
 
 use super::breaks::Accumulator;
 use super::settings::WaveShape;
-use super::waves::{Drawing, Phases, WaveEnds, WaveMotion};
+use super::waves::{CopyMotion, Drawing, WaveEnds, WaveMotion};
 use super::{FASTEST, SAMPLES, Samples};
 use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
@@ -31,6 +31,8 @@ pub(super) struct Copies {
     gains: [[EachCopy; 2]; 2],
     /// How many are heard in this chunk.
     count: usize,
+    /// The number of copies, once their places and presences have come to rest.
+    settled_at: usize,
     motion: WaveMotion,
 }
 
@@ -42,9 +44,11 @@ impl Copies {
     /// `step` is the middle copy's, in turns for each sample.
     #[inline(always)]
     pub fn begin_chunk<S: Simd>(&mut self, simd: S, step: f32, shape: &WaveShape, fade: f32, jump: bool) {
-        self.spread_out(shape.copies, if jump { 1.0 } else { fade });
+        if self.settled_at != shape.copies {
+            self.spread_out(shape.copies, if jump { 1.0 } else { fade });
+        }
         (self.steps[0], self.gains[0]) = (self.steps[1], self.gains[1]);
-        for at in (0..MOST_COPIES).step_by(Wide::<S>::LEN) {
+        for at in (0..self.count.min(MOST_COPIES)).step_by(Wide::<S>::LEN) {
             let place = self.places.load(simd, at);
             self.steps[1].store(simd, at, (math::exp2::<S>(place * shape.outer_octaves) * step).min(FASTEST));
             let gain = self.presences.load(simd, at) * (shape.gain * SQRT_2);
@@ -60,6 +64,7 @@ impl Copies {
 
     fn spread_out(&mut self, wanted: usize, reach: f32) {
         let (looked_at, spacing) = (self.count.max(wanted), 2.0 / (wanted.max(2) - 1) as f32);
+        let before = (self.places.0, self.presences.0);
         self.count = wanted;
         for copy in 0..looked_at {
             let (place, presence) = (&mut self.places.0[copy], &mut self.presences.0[copy]);
@@ -71,6 +76,7 @@ impl Copies {
             }
             *presence = (*presence + if copy < wanted { reach } else { -reach }).clamp(0.0, 1.0);
         }
+        self.settled_at = if before == (self.places.0, self.presences.0) { wanted } else { 0 };
     }
 
     #[inline(always)]
@@ -79,9 +85,8 @@ impl Copies {
             let moving = |values: [&EachCopy; 2]| Follower { from: values[0].0[copy], to: values[1].0[copy] };
             let step = moving([&self.steps[0], &self.steps[1]]);
             let gains = [0, 1].map(|side| moving([&self.gains[0][side], &self.gains[1][side]]));
-            let phases =
-                Phases::of(simd, self.phases[copy] as f32, step, (&self.motion, drawing), &mut self.ends[copy]);
-            phases.draw(simd, gains, (&self.motion, drawing), &mut self.ends[copy], accumulator);
+            let wave = CopyMotion { start_turns: self.phases[copy] as f32, step, gains, motion: &self.motion, drawing };
+            wave.draw(simd, &mut self.ends[copy], accumulator);
         }
     }
 

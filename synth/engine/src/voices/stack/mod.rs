@@ -8,14 +8,16 @@
 mod breaks;
 mod copies;
 mod half_band;
+mod modulator;
 mod settings;
 mod waves;
 
 use self::breaks::{Accumulator, Residuals, Tail};
 use self::copies::Copies;
 use self::half_band::{HalfBand, Line};
+use self::modulator::Modulator;
 pub use self::settings::StackSettings;
-use self::waves::{Drawing, Modulator};
+use self::waves::Drawing;
 use crate::InstructionSet;
 use crate::dsp::follower::Follower;
 use crate::dsp::instruction_set::vectorized;
@@ -158,7 +160,7 @@ impl Stack {
             copies.begin_chunk(simd, steps[index], shape, settings.fade_per_chunk, jump);
             if shape.is_heard {
                 let modulator = (index == 0 && self.modulator.is_heard()).then_some(&self.modulator);
-                copies.draw(simd, &Drawing { lead: LEADS[index], sides, modulator }, accumulator);
+                copies.draw(simd, &Drawing { lead: LEADS[index], is_wide: self.is_wide, modulator }, accumulator);
                 let mut wave = [Samples::default(); 2];
                 accumulator.finish(simd, residuals, &mut self.tails[index][..sides], &mut wave);
                 if index == 1 {

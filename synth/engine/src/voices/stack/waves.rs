@@ -6,9 +6,10 @@
 
 use std::f32::consts::TAU;
 
-use super::breaks::{Accumulator, Break};
+use super::breaks::{Accumulator, Moments};
+use super::modulator::Modulator;
 use super::settings::WaveShape;
-use super::{SAMPLES, Samples, across, sample_numbers, vectors};
+use super::{across, sample_numbers, vectors};
 use crate::dsp::follower::Follower;
 use crate::dsp::grid::shifted_in;
 use crate::dsp::prelude::*;
@@ -40,35 +41,12 @@ impl Curve {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Piece {
-    waveform: Waveform,
-    curve: Curve,
-    sign: f32,
-    /// Its phase is ahead by `offset_turns`, less the duty times `duty_share`.
-    offset_turns: f32,
-    duty_share: f32,
-}
-
-const fn piece(waveform: Waveform, curve: Curve, sign: f32, offset_turns: f32, duty_share: f32) -> Piece {
-    Piece { waveform, curve, sign, offset_turns, duty_share }
-}
-
-/// A pulse is the difference of two ramps, which has no offset at any duty.
-const PIECES: [Piece; 6] = [
-    piece(Waveform::Sine, Curve::Sine, 1.0, 0.0, 0.0),
-    piece(Waveform::Triangle, Curve::Parabola, 1.0, 0.0, 0.0),
-    piece(Waveform::Triangle, Curve::Parabola, -1.0, 0.5, 0.0),
-    piece(Waveform::Saw, Curve::Ramp, 1.0, 0.0, 0.0),
-    piece(Waveform::Square, Curve::Ramp, 1.0, 0.5, 1.0),
-    piece(Waveform::Square, Curve::Ramp, -1.0, 0.5, 0.0),
-];
-
 /// A copy's phases at the last sample of the last chunk.
 #[derive(Clone, Copy, Default)]
 pub(super) struct WaveEnds {
     note: f32,
-    pieces: [f32; PIECES.len()],
+    /// By waveform and piece.
+    pieces: [[f32; 2]; Waveform::ALL.len()],
 }
 
 /// How an oscillator's shape moves across a chunk.
@@ -92,194 +70,189 @@ impl WaveMotion {
     }
 }
 
-/// The samples before a chunk that the modulator keeps. It reads three; the rest keep the chunk aligned.
-const KEPT: usize = 16;
-
-/// Oscillator 2's band-limited wave, as it moves oscillator 1's phase.
-#[derive(Clone, Default)]
-pub(super) struct Modulator {
-    wave: Samples<{ KEPT + SAMPLES }>,
-    depth_turns: Follower,
-}
-
-impl Modulator {
-    pub fn set_depth(&mut self, turns: f32, jump: bool) {
-        self.depth_turns.set(turns, jump);
-    }
-
-    pub fn is_heard(&self) -> bool {
-        !self.depth_turns.is_always(0.0)
-    }
-
-    #[inline(always)]
-    pub fn take<S: Simd>(&mut self, simd: S, left: &Samples, right: &Samples) {
-        self.wave.0.copy_within(SAMPLES.., 0);
-        for at in vectors::<S>() {
-            self.wave.store(simd, KEPT + at, (left.load(simd, at) + right.load(simd, at)) * 0.5);
-        }
-    }
-
-    /// How far it moves the phase `back` samples before the sample after each of these.
-    #[inline(always)]
-    fn turns<S: Simd>(&self, simd: S, at: usize, back: usize) -> Wide<S> {
-        self.wave.load(simd, KEPT + at - back) * across::<S>(self.depth_turns, sample_numbers(simd, at))
-    }
-}
-
 /// What all copies of an oscillator are drawn with.
 pub(super) struct Drawing<'a> {
     /// How many samples early.
     pub lead: usize,
-    pub sides: usize,
+    pub is_wide: bool,
     pub modulator: Option<&'a Modulator>,
 }
 
-/// One copy's phase across a chunk.
-pub(super) struct Phases {
-    turns: Samples,
-    /// Where hard sync restarts the wave, as a share of the way from the sample before; or else -1.
-    restarts: Samples,
-    is_synced: bool,
-    step: Follower,
+/// One copy across a chunk.
+pub(super) struct CopyMotion<'a> {
+    pub start_turns: f32,
+    /// In turns for each sample.
+    pub step: Follower,
+    pub gains: [Follower; 2],
+    pub motion: &'a WaveMotion,
+    pub drawing: &'a Drawing<'a>,
 }
 
-/// How the phase moves from the sample before to each of a vector's.
+/// A piece's phase at a vector's samples and at those before them, and how far it is ahead of the wave's.
+#[derive(Clone, Copy)]
+struct PiecePhase<V> {
+    previous: V,
+    now: V,
+    offset: V,
+}
+
+/// How the wave's phase moves from the sample before to each of a vector's.
 struct Travel<V> {
     /// In turns for each sample.
     speed: V,
-    /// Half its second derivative.
-    bend: V,
+    /// Half its second derivative, under FM.
+    bend: Option<V>,
     modulation: V,
     modulation_speed: V,
 }
 
-impl Phases {
+impl CopyMotion<'_> {
     #[inline(always)]
-    pub fn of<S: Simd>(
-        simd: S,
-        start_turns: f32,
-        step: Follower,
-        (motion, drawing): (&WaveMotion, &Drawing),
-        ends: &mut WaveEnds,
-    ) -> Phases {
-        let is_synced = !motion.sync_ratio.is_always(1.0);
-        let mut phases = Phases { turns: Samples::default(), restarts: Samples::default(), is_synced, step };
-        let mut before = Wide::<S>::splat(simd, ends.note);
-        for at in vectors::<S>() {
-            let time = sample_numbers(simd, at + drawing.lead);
-            let mut turns = across::<S>(step, time * 0.5).mul_add(time, start_turns);
-            if is_synced {
-                let note = math::wrap(turns - 0.5);
-                let previous = shifted_in::<S>(std::mem::replace(&mut before, note), note);
-                let share = (-previous + 0.5) / (note - previous + 1.0).max(1e-9);
-                let none = Wide::<S>::splat(simd, -1.0);
-                phases.restarts.store(simd, at, (note - previous).simd_lt(-0.5).select(share.limit(0.0, 1.0), none));
-                turns = (note + 0.5) * across::<S>(motion.sync_ratio, sample_numbers(simd, at));
-            }
-            if let Some(modulator) = drawing.modulator {
-                turns += modulator.turns(simd, at, 1);
-            }
-            phases.turns.store(simd, at, turns);
-        }
-        // Unsynced, this is a phase that no restart can follow.
-        ends.note = if is_synced { before[Wide::<S>::LEN - 1] } else { 0.0 };
-        phases
+    pub fn draw<S: Simd>(&self, simd: S, ends: &mut WaveEnds, accumulator: &mut Accumulator) {
+        let (note, none, half) = (ends.note, Follower::at(0.0), Follower::at(0.5));
+        let falling = Follower { from: 0.5 - self.motion.duty.from, to: 0.5 - self.motion.duty.to };
+        self.draw_wave(simd, (Waveform::Sine, Curve::Sine, [none]), (note, ends), accumulator);
+        self.draw_wave(simd, (Waveform::Triangle, Curve::Parabola, [none, half]), (note, ends), accumulator);
+        self.draw_wave(simd, (Waveform::Saw, Curve::Ramp, [none]), (note, ends), accumulator);
+        // A pulse is the difference of two ramps, which has no offset at any duty.
+        self.draw_wave(simd, (Waveform::Square, Curve::Ramp, [falling, half]), (note, ends), accumulator);
     }
 
+    /// The wave is its first piece less its second. Each piece's phase is ahead by its offset, in turns.
     #[inline(always)]
-    pub fn draw<S: Simd>(
+    fn draw_wave<S: Simd, const PIECES: usize>(
         &self,
         simd: S,
-        gains: [Follower; 2],
-        (motion, drawing): (&WaveMotion, &Drawing),
-        ends: &mut WaveEnds,
+        (waveform, curve, offsets): (Waveform, Curve, [Follower; PIECES]),
+        (last_note, ends): (f32, &mut WaveEnds),
         accumulator: &mut Accumulator,
     ) {
-        for (piece, end) in PIECES.iter().zip(&mut ends.pieces) {
-            let weight = motion.weights[piece.waveform.index()];
-            if weight.is_always(0.0) {
-                continue;
+        let weight = self.motion.weights[waveform.index()];
+        if weight.is_always(0.0) {
+            return;
+        }
+        let (gains, zero) = ([self.gains[0].times(weight), self.gains[1].times(weight)], Wide::<S>::splat(simd, 0.0));
+        let is_synced = !self.motion.sync_ratio.is_always(1.0);
+        let (mut note, mut phases) =
+            (zero + last_note, [PiecePhase { previous: zero, now: zero, offset: zero }; PIECES]);
+        for (phase, &end) in phases.iter_mut().zip(&ends.pieces[waveform.index()]) {
+            phase.now += end;
+        }
+        for at in vectors::<S>() {
+            let samples = sample_numbers(simd, at);
+            let time = samples + self.drawing.lead as i32 as f32;
+            let (mut turns, mut restarts) = (across::<S>(self.step, time * 0.5).mul_add(time, self.start_turns), None);
+            if is_synced {
+                let before = std::mem::replace(&mut note, math::wrap(turns - 0.5));
+                let previous = shifted_in::<S>(before, note);
+                let wraps = (note - previous).simd_lt(-0.5);
+                if wraps.any_true() {
+                    restarts = Some((wraps, ((-previous + 0.5) / (note - previous + 1.0).max(1e-9)).min(1.0)));
+                }
+                turns = (note + 0.5) * across::<S>(self.motion.sync_ratio, samples);
             }
-            let gains = gains.map(|gain| gain.times(weight).times(Follower::at(piece.sign)));
-            let offset_at = |duty: f32| piece.offset_turns - piece.duty_share * duty;
-            let offset = Follower { from: offset_at(motion.duty.from), to: offset_at(motion.duty.to) };
-            let mut before = Wide::<S>::splat(simd, *end);
-            for at in vectors::<S>() {
-                let samples = sample_numbers(simd, at);
-                let offset = across::<S>(offset, samples);
-                let now = math::wrap(self.turns.load(simd, at) + offset);
-                let previous = shifted_in::<S>(std::mem::replace(&mut before, now), now);
-                let gains = [across::<S>(gains[0], samples), across::<S>(gains[1], samples)];
-                let gains = &gains[..drawing.sides];
-                accumulator.add_wave(simd, at, piece.curve.value::<S>(now), gains);
-
-                let is_restarted = self.is_synced && self.restarts.load(simd, at).simd_ge(0.0).any_true();
-                if is_restarted || (piece.curve != Curve::Sine && (now - previous).abs().simd_gt(0.5).any_true()) {
-                    let breaks = self.breaks(simd, at, piece.curve, [previous, now, offset], (motion, drawing));
-                    for found in breaks.iter().take(if is_restarted { 3 } else { 1 }) {
-                        accumulator.add_break(simd, at, found, gains);
-                    }
+            if let Some(modulator) = self.drawing.modulator {
+                turns += modulator.turns(simd, at, 1);
+            }
+            let (mut value, mut leap) = (zero, zero);
+            for (piece, phase) in phases.iter_mut().enumerate() {
+                let offset = across::<S>(offsets[piece], samples);
+                let now = math::wrap(turns + offset);
+                *phase = PiecePhase { previous: shifted_in::<S>(phase.now, now), now, offset };
+                value = if piece == 0 { curve.value::<S>(now) } else { value - curve.value::<S>(now) };
+                leap = leap.max((now - phase.previous).abs());
+            }
+            let gains =
+                (across::<S>(gains[0], samples), self.drawing.is_wide.then_some(across::<S>(gains[1], samples)));
+            accumulator.add_wave(simd, at, value, gains);
+            if restarts.is_some() || (curve != Curve::Sine && leap.simd_gt(0.5).any_true()) {
+                let [steps, corners] = self.breaks(simd, at, (curve, &phases), restarts);
+                if curve == Curve::Ramp || restarts.is_some() {
+                    accumulator.add_steps(simd, at, &steps, gains);
+                }
+                if curve != Curve::Ramp {
+                    accumulator.add_corners(simd, at, &corners, gains);
                 }
             }
-            *end = before[Wide::<S>::LEN - 1];
+        }
+        // Unsynced, this is a phase that no restart can follow.
+        ends.note = if is_synced { note[Wide::<S>::LEN - 1] } else { 0.0 };
+        for (end, phase) in ends.pieces[waveform.index()].iter_mut().zip(&phases) {
+            *end = phase.now[Wide::<S>::LEN - 1];
         }
     }
 
-    /// The wrap before any restart, the restart itself, and the wrap after it.
+    /// The steps and the corners that lead up to a vector's samples. `restarts` are the lanes in which hard sync
+    /// restarts the wave, and when, as a share of the way from the sample before.
     #[inline(always)]
-    fn breaks<S: Simd>(
+    fn breaks<S: Simd, const PIECES: usize>(
         &self,
         simd: S,
         at: usize,
-        curve: Curve,
-        [previous, now, offset]: [Wide<S>; 3],
-        (motion, drawing): (&WaveMotion, &Drawing),
-    ) -> [Break<Wide<S>>; 3] {
+        (curve, phases): (Curve, &[PiecePhase<Wide<S>>; PIECES]),
+        restarts: Option<(S::mask32s, Wide<S>)>,
+    ) -> [Moments<S>; 2] {
         let (zero, one) = (Wide::<S>::splat(simd, 0.0), Wide::<S>::splat(simd, 1.0));
-        let ratio = across::<S>(motion.sync_ratio, sample_numbers(simd, at));
+        let ratio = across::<S>(self.motion.sync_ratio, sample_numbers(simd, at));
         let speed = across::<S>(self.step, sample_numbers(simd, at)) * ratio;
-        let mut travel = Travel { speed, bend: zero, modulation: zero, modulation_speed: zero };
-        if let Some(modulator) = drawing.modulator {
+        let mut travel = Travel { speed, bend: None, modulation: zero, modulation_speed: zero };
+        if let Some(modulator) = self.drawing.modulator {
             let (next, here) = (modulator.turns(simd, at, 0), modulator.turns(simd, at, 1));
             let (last, earlier) = (modulator.turns(simd, at, 2), modulator.turns(simd, at, 3));
-            let bend = (next - here - last + earlier) * 0.25;
+            let bend = Some((next - here - last + earlier) * 0.25);
             travel = Travel { speed: speed + here - last, bend, modulation: here, modulation_speed: here - last };
         }
-        if !self.is_synced {
-            return [travel.wrap::<S>(curve, [previous, now], [zero, one]); 3];
+        let (mut wraps, mut step, mut corner) = (Moments::none(simd), zero, zero);
+        let share = if let Some((lanes, share)) = restarts { lanes.select(share, one) } else { one };
+        for (piece, &PiecePhase { previous, now, offset }) in phases.iter().enumerate() {
+            let (sign, mut left) = (if piece == 0 { 1.0 } else { -1.0 }, now);
+            if let Some((lanes, _)) = restarts {
+                let start = travel.modulation_speed.mul_add(share - 1.0, travel.modulation) + offset;
+                let begun = lanes.select(math::wrap(start), now);
+                left = lanes.select(math::wrap(start + ratio), now);
+                step = (curve.value::<S>(begun) - curve.value::<S>(left)).mul_add(sign, step);
+                corner = (curve.slope::<S>(begun) - curve.slope::<S>(left)).mul_add(sign, corner);
+                travel.add_wraps((curve, sign), [begun, now], [share, one], &mut wraps);
+            }
+            travel.add_wraps((curve, sign), [previous, left], [zero, share], &mut wraps);
         }
-        let restarts = self.restarts.load(simd, at).simd_ge(0.0);
-        let share = restarts.select(self.restarts.load(simd, at), one);
-        let start = travel.modulation_speed.mul_add(share - 1.0, travel.modulation) + offset;
-        let (left, begun) = (restarts.select(math::wrap(start + ratio), now), restarts.select(math::wrap(start), now));
-        let corner = (curve.slope::<S>(begun) - curve.slope::<S>(left)) * travel.speed;
-        let step = curve.value::<S>(begun) - curve.value::<S>(left);
-        [
-            travel.wrap::<S>(curve, [previous, left], [zero, share]),
-            Break { share, step: Some(step), corner: (curve != Curve::Ramp).then_some(corner) },
-            travel.wrap::<S>(curve, [begun, now], [share, one]),
-        ]
+        let [mut steps, mut corners] =
+            if curve == Curve::Ramp { [wraps, Moments::none(simd)] } else { [Moments::none(simd), wraps] };
+        if restarts.is_some() {
+            steps.add(share, step);
+            corners.add(share, corner * travel.speed);
+        }
+        [steps, corners]
     }
 }
 
 impl<V: Copy> Travel<V> {
-    /// Where the phase wraps, in either direction, on its way between two shares of a sample. FM bends that way, so
-    /// the moment is the root of a parabola.
+    /// Where a piece's phase wraps, in either direction, on its way between two shares of a sample. FM bends that
+    /// way, and the moment is then the root of a parabola.
     #[inline(always)]
-    fn wrap<S: Simd>(&self, curve: Curve, [from, to]: [V; 2], [start, end]: [V; 2]) -> Break<V>
-    where
+    fn add_wraps<S: Simd<f32s = V>>(
+        &self,
+        (curve, sign): (Curve, f32),
+        [from, to]: [V; 2],
+        [start, end]: [V; 2],
+        wraps: &mut Moments<S>,
+    ) where
         V: Float<S>,
     {
         let (zero, leap, length) = (V::splat(from.token(), 0.0), to - from, end - start);
-        let direction = leap.abs().simd_gt(0.5).select((zero + 1.0).copysign(-leap), zero);
-        let (distance, bend) = (from.mul_add(-direction, 0.5), self.bend * length * length * direction);
-        let speed = (leap + direction) * direction - bend;
-        let root = (bend * distance).mul_add(4.0, speed * speed).max(0.0).sqrt();
-        let share = ((distance + distance) / (speed + root).max(1e-12)).min(1.0);
-        Break {
-            share: share.mul_add(length, start),
-            step: (curve == Curve::Ramp).then_some(direction * -2.0),
-            corner: (curve == Curve::Parabola).then_some(direction * self.speed * -8.0),
+        let lanes = leap.abs().simd_gt(0.5);
+        if curve == Curve::Sine || !lanes.any_true() {
+            return;
         }
+        let direction = lanes.select((zero + 1.0).copysign(-leap), zero);
+        let (distance, mut speed) = (from.mul_add(-direction, 0.5), (leap + direction) * direction);
+        if let Some(bend) = self.bend {
+            let bend = bend * length * length * direction;
+            let at_start = speed - bend;
+            speed = (at_start + (bend * distance).mul_add(4.0, at_start * at_start).max(0.0).sqrt()) * 0.5;
+        }
+        let size =
+            if curve == Curve::Ramp { direction * (-2.0 * sign) } else { direction * self.speed * (-8.0 * sign) };
+        wraps.add((distance / speed.max(1e-12)).min(1.0).mul_add(length, start), size);
     }
 }
