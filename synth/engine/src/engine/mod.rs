@@ -110,6 +110,13 @@ impl Engine {
         self.follow_arpeggiator_switches();
     }
 
+    /// Like `reset`, for a search that plays thousands of patches: until the next reset, the filter models run without
+    /// oversampling. They then cost far less, but alias when driven and are duller near half the rate.
+    pub fn reset_for_draft(&mut self, patch: &Patch) {
+        self.reset(patch);
+        self.voices.skip_oversampling();
+    }
+
     /// While anything sounds, the change starts within 32 frames and is spread over 15 ms. In silence it is instant.
     pub fn set_patch(&mut self, patch: &Patch) {
         if patch == self.controls.stored() {

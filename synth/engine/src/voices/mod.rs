@@ -138,6 +138,10 @@ impl Voices {
         }
     }
 
+    pub fn skip_oversampling(&mut self) {
+        self.bank.models.is_draft = true;
+    }
+
     /// Leaves the voices unusable, to be replaced by new ones.
     pub fn take_memory(&mut self) -> VoiceMemory {
         use std::mem::take;

@@ -42,6 +42,18 @@ fn every_model_sounds_as_its_curve_is_drawn() {
 }
 
 #[test]
+fn a_draft_has_the_gain_of_the_oversampled_filter() {
+    for model in ["Steep", "Ladder", "Acid", "Notch", "Comb"] {
+        let sound = patch(&[PLAIN, &format!("osc1Level=0.1 filterModel={model} filterCutoff=700 filterResonance=0.4")]);
+        let (mut whole, mut draft) = (Take::new(&sound), Take::new(&sound));
+        draft.act(|engine| engine.reset_for_draft(&sound));
+        let [whole_db, draft_db] = [&mut whole, &mut draft].map(|take| rms_db(take.send(on(57)).wait(0.4).hear(0.25)));
+        assert!((whole_db - draft_db).abs() < 0.5, "{model}: {draft_db} against {whole_db}");
+        assert!(whole.distance(&draft) > 0.0, "{model}");
+    }
+}
+
+#[test]
 fn the_ladders_oscillate_at_their_cutoff() {
     for model in ["Ladder", "Acid"] {
         for (rate_hz, cutoff_hz, resonance) in

@@ -74,6 +74,8 @@ pub fn response(model: FilterModel, mode: FilterMode, resonance: f32, ratio: f32
 #[derive(Default)]
 pub struct Models {
     pub weights: Blend<FilterModel, 6>,
+    /// Runs at the base rate, with no oversampling.
+    pub is_draft: bool,
     modes: Blend<FilterMode, 3>,
     rate_hz: f32,
     lag_share: f32,
@@ -219,7 +221,13 @@ impl Models {
     #[inline(always)]
     fn filter<S: Simd, V: Float<S>>(&mut self, simd: S, group: &mut Group<V>, signal: &mut Columns<V>) {
         let (lane, span) = (group.lane, group.span);
-        self.oversampler.up(simd, span, lane, signal, &mut group.driven);
+        if self.is_draft {
+            for frame in span.frames() {
+                group.driven[frame][0] = signal[frame];
+            }
+        } else {
+            self.oversampler.up(simd, span, lane, signal, &mut group.driven);
+        }
         let cutoff_hz: V = self.cutoff_hz.load(simd, lane);
         let mut cutoff_hz = cutoff_hz.simd_eq(0.0).select(group.cutoff_hz[span.start], cutoff_hz);
         for frame in span.frames() {
@@ -247,7 +255,13 @@ impl Models {
         self.run::<S, V, Ladder<V>>(simd, FilterModel::Ladder, 1, group);
         self.run::<S, V, Acid<V>>(simd, FilterModel::Acid, 2, group);
         self.run::<S, V, Notch<V>>(simd, FilterModel::Notch, 3, group);
-        self.oversampler.down(simd, span, lane, &group.filtered, signal);
+        if self.is_draft {
+            for frame in span.frames() {
+                signal[frame] = group.filtered[frame][0];
+            }
+        } else {
+            self.oversampler.down(simd, span, lane, &group.filtered, signal);
+        }
         let weight = &self.weights[FilterModel::Comb];
         if !weight.is_zero() {
             self.comb.process(simd, (span, lane), (&group.cutoff_hz, &self.resonance), weight, signal);
@@ -266,20 +280,25 @@ impl Models {
         if weight.is_zero() {
             return;
         }
+        let steps = if self.is_draft { 1 } else { STEPS };
         let mut memory = [V::splat(simd, 0.0); POLES];
         for (vector, row) in memory.iter_mut().zip(kept.iter()) {
             *vector = row.load(simd, group.lane);
         }
         for frame in group.span.frames() {
-            let (top, bottom) = math::tan_fraction(group.cutoff_hz[frame] * (PI / (STEPS as f32 * self.rate_hz)));
+            let (top, bottom) = math::tan_fraction(group.cutoff_hz[frame] * (PI / (steps as f32 * self.rate_hz)));
             let filter = M::tuned(Knobs {
                 warped_cutoff: top / bottom,
                 resonance: self.resonance.at(simd, group.lane, frame),
                 sensitivity: group.sensitivity[frame],
                 modes: self.modes.at(frame),
             });
-            for (output, &input) in group.filtered[frame].iter_mut().zip(&group.driven[frame]) {
-                *output = filter.step(&mut memory, input).mul_add(weight[frame], *output);
+            for step in 0..STEPS {
+                let output = &mut group.filtered[frame][step];
+                *output = filter.step(&mut memory, group.driven[frame][step]).mul_add(weight[frame], *output);
+                if self.is_draft {
+                    break;
+                }
             }
         }
         for (vector, row) in memory.into_iter().zip(kept) {
