@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use moondust_engine::{Param, Patch};
+use moondust_engine::{Param, Patch, Tuning};
+use moondust_score::Scale;
 
 use crate::audio::AudioLink;
 use crate::error::{Result, refused};
 use crate::journal::Journal;
 use crate::newer_state::NewerState;
 use crate::side_effects::SideEffects;
-use crate::status::{LoadedPreset, Options, PresetSource};
+use crate::status::{LoadedPreset, MacroNames, Options, PresetSource};
 use crate::step::{Action, Applied, Author, Change, Saving, Step};
 
 /// The parts of an instance that can fail while the rest carries on.
@@ -33,6 +34,10 @@ pub(crate) struct ControlState {
     pub preset: LoadedPreset,
     /// The loaded preset as last read or written, to tell whether there are unsaved changes.
     pub stored_patch: Patch,
+    pub macro_names: MacroNames,
+    pub stored_macro_names: MacroNames,
+    /// Changed only by [`set_scale`](Self::set_scale).
+    pub scale: Option<Scale>,
     pub options: Options,
     pub editor_settings: String,
     /// A restored state brought its own MIDI controllers, which the remembered ones must not replace.
@@ -44,6 +49,10 @@ pub(crate) struct ControlState {
     pub newer_state: NewerState,
     /// Values still to be written to the store, as one batch.
     pub unwritten: Vec<(Param, f32)>,
+    /// A tuning still to be sent to the audio thread.
+    pub unsent_tuning: Option<Tuning>,
+    /// The host has yet to hear that the macros' names or the scale have changed.
+    pub has_unreported_state: bool,
     /// Values that the host has yet to hear of: those that were edited, and those that a controller moved.
     pub unreported: Vec<Param>,
     pub unreported_by_controller: Vec<Param>,
@@ -105,9 +114,42 @@ impl ControlState {
         self.set(Param::ALL.map(|param| (param, patch[param])))
     }
 
+    /// Gives the names before and after, if any changed.
+    pub fn name_macros<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = (usize, &'a str)>,
+    ) -> Option<(MacroNames, MacroNames)> {
+        let before = self.macro_names.clone();
+        names.into_iter().for_each(|(index, name)| self.macro_names[index] = name.into());
+        self.has_unreported_state |= before != self.macro_names;
+        (before != self.macro_names).then(|| (before, self.macro_names.clone()))
+    }
+
+    /// Gives the scales before and after, if they differ.
+    pub fn set_scale(&mut self, scale: Option<Scale>) -> Option<(Option<Scale>, Option<Scale>)> {
+        (scale != self.scale).then(|| {
+            self.unsent_tuning = Some(scale.as_ref().map(Scale::tuning).unwrap_or_default());
+            self.has_unreported_state = true;
+            (std::mem::replace(&mut self.scale, scale.clone()), scale)
+        })
+    }
+
+    /// A song has no place for the macros' names, so on a track they are never unsaved.
+    pub fn is_unsaved(&self) -> bool {
+        self.patch != self.stored_patch
+            || self.macro_names != self.stored_macro_names && self.preset.source != PresetSource::Song
+    }
+
     /// Makes an undo step of changes that have been set, if there are any.
-    pub fn record_edit(&mut self, author: Author, note: &str, changes: Vec<Change>) -> Option<Step> {
-        (!changes.is_empty()).then(|| self.journal.record(author, Action::Edit, note, changes, SideEffects::default()))
+    pub fn record_edit(
+        &mut self,
+        author: Author,
+        note: &str,
+        changes: Vec<Change>,
+        effects: SideEffects,
+    ) -> Option<Step> {
+        (!changes.is_empty() || effects.reach_the_sound())
+            .then(|| self.journal.record(author, Action::Edit, note, changes, effects))
     }
 
     /// The outcome of a call that has stored nothing so far.

@@ -1,6 +1,7 @@
 //! Edits. The live sound moves first and the file second, so a slow disk never delays what is heard.
 
-use moondust_engine::{Param, Patch};
+use moondust_engine::Patch;
+use moondust_engine::groups::MACROS;
 
 use crate::error::{Result, refused};
 use crate::instance::Instance;
@@ -10,11 +11,18 @@ use crate::stored_change::StoredChange;
 
 /// Notes are kept by the hundred inside a host, so longer ones are cut.
 const NOTE_CHARS: usize = 1_000;
+const MACRO_NAME_CHARS: usize = 40;
 const COMPARE_NOTE: &str = "A/B comparison";
 
 impl Instance {
     /// Sets all the values or none, as one undo step.
     pub fn apply(&self, edit: Edit) -> Result<Applied> {
+        self.apply_with_macro_names(edit, &[])
+    }
+
+    /// The same, and in the same step gives names to macros, which count from 0. An empty name takes one away.
+    pub fn apply_with_macro_names(&self, edit: Edit, names: &[(usize, String)]) -> Result<Applied> {
+        let names: Vec<_> = names.iter().map(|(index, name)| checked_name(*index, name)).collect::<Result<_>>()?;
         if let Some((param, value)) = edit.values.iter().find(|(_, value)| !value.is_finite()) {
             return Err(refused(format!("{} cannot be {value}", param.id())));
         }
@@ -24,12 +32,15 @@ impl Instance {
             control.admit(&edit.author)?;
             let before = control.patch.clone();
             let changes = control.set(edit.values.iter().copied());
-            let step = control.record_edit(edit.author.clone(), &note, changes);
+            let effects =
+                SideEffects { macro_names: control.name_macros(names.iter().copied()), ..SideEffects::default() };
+            let step = control.record_edit(edit.author.clone(), &note, changes, effects);
             Ok(control.applied(before, step))
         })?;
         if edit.save {
             let named = edit.values.iter().map(|&(param, _)| param).collect();
-            self.store_edit(&mut applied, named, &edit.author, &note);
+            let wanted = StoredChange::wanted(&applied.preset, &applied.after, named).with_macro_names(names);
+            self.store_edit(&mut applied, &wanted, &edit.author, &note);
         }
         Ok(applied)
     }
@@ -58,8 +69,8 @@ impl Instance {
 
     /// Stores the values that an edit named, even those that the live sound had already: that is how a value tried
     /// without saving gets kept.
-    fn store_edit(&self, applied: &mut Applied, named: Vec<Param>, author: &Author, note: &str) {
-        let (saving, stored) = self.store(&StoredChange::wanted(&applied.preset, &applied.after, named), author, note);
+    fn store_edit(&self, applied: &mut Applied, wanted: &StoredChange, author: &Author, note: &str) {
+        let (saving, stored) = self.store(wanted, author, note);
         applied.saving = saving;
         let Some(stored) = stored else { return };
         self.change(|control| {
@@ -71,4 +82,15 @@ impl Instance {
             }
         });
     }
+}
+
+fn checked_name(index: usize, name: &str) -> Result<(usize, &str)> {
+    let name = name.trim();
+    if index >= MACROS.len() {
+        return Err(refused(format!("there are {} macros, counted from 0, so none is number {index}", MACROS.len())));
+    }
+    if name.chars().count() > MACRO_NAME_CHARS || name.contains(char::is_control) {
+        return Err(refused(format!("a macro's name is one line of at most {MACRO_NAME_CHARS} characters")));
+    }
+    Ok((index, name))
 }

@@ -9,7 +9,8 @@ use crate::chores::Chore;
 use crate::control_state::Subsystem;
 use crate::followed_file::stamp_of;
 use crate::instance::Instance;
-use crate::status::Role;
+use crate::side_effects::SideEffects;
+use crate::status::{Role, indexed};
 use crate::step::Author;
 use crate::threads::lock;
 
@@ -80,13 +81,16 @@ impl Instance {
         if earlier.as_ref() == Some(&preset) {
             return;
         }
-        let moved = earlier.map(|earlier| preset.values_to_follow(&earlier)).unwrap_or_default();
+        let moved = earlier.as_ref().map(|earlier| preset.values_to_follow(earlier)).unwrap_or_default();
+        let is_renamed =
+            |&(index, name): &(usize, &str)| earlier.as_ref().is_some_and(|earlier| earlier.macro_names[index] != name);
         self.change(|control| {
             control.preset.warnings = preset.warnings();
-            control.stored_patch = preset.patch;
+            (control.stored_patch, control.stored_macro_names) = (preset.patch.clone(), preset.macro_names.clone());
             if !control.options.refuse_outside_edits {
                 let changes = control.set(moved.into_iter().filter(|(param, _)| !but_for.contains(param)));
-                control.record_edit(Author::File, "", changes);
+                let macro_names = control.name_macros(indexed(&preset.macro_names).filter(is_renamed));
+                control.record_edit(Author::File, "", changes, SideEffects { macro_names, ..SideEffects::default() });
             }
         });
     }
@@ -98,7 +102,9 @@ impl Instance {
         }
         let loaded = self.control().preset.clone();
         let entry = loaded.entry().filter(|entry| entry.path().is_some()).unwrap_or_else(Entry::init);
-        let xml = Preset::new(self.patch()).to_xml(entry.short_name());
+        let mut sound = Preset::new(self.patch());
+        sound.macro_names = self.macro_names();
+        let xml = sound.to_xml(entry.short_name());
         // If this fails, so does the write, which names the cause.
         let _ = std::fs::create_dir_all(self.folders().data());
         let failure = write_atomically(&self.folders().current_sound_file(), xml.as_bytes()).err();

@@ -4,6 +4,7 @@ use moondust_engine::Param;
 
 use crate::instance::Instance;
 use crate::notices::Notice;
+use crate::side_effects::SideEffects;
 use crate::step::{Author, Change};
 
 /// The musician's hold on one or more controls. Dropping it ends the gesture, so the host's are always balanced.
@@ -44,7 +45,7 @@ impl Gesture {
 impl Drop for Gesture {
     fn drop(&mut self) {
         let changes = std::mem::take(&mut self.changes);
-        self.instance.change(|control| control.record_edit(Author::Editor, "", changes));
+        self.instance.change(|control| control.record_edit(Author::Editor, "", changes, SideEffects::default()));
         self.held.iter().for_each(|&param| self.instance.tell(Notice::GestureEnded(param)));
     }
 }

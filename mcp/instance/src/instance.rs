@@ -13,7 +13,7 @@ use crate::control_state::{ControlState, Subsystem};
 use crate::followed_file::FollowedFile;
 use crate::notices::{Listeners, Notice, Subscription};
 use crate::setup::{Setup, SongWriter};
-use crate::status::{LiveSound, LoadedPreset, Options, PresetSource, Role, Status};
+use crate::status::{LiveSound, LoadedPreset, MacroNames, Options, PresetSource, Role, Status};
 use crate::threads::lock;
 
 /// One live synth, for any thread but the audio thread. Clones are the same instance.
@@ -106,7 +106,7 @@ impl Instance {
                 host: control.host.clone(),
                 track: control.track.clone(),
                 preset: control.preset.clone(),
-                unsaved: control.patch != control.stored_patch,
+                unsaved: control.is_unsaved(),
                 last_played: link.last_played(),
                 last_touched: control.last_touched,
                 running: link.is_running(),
@@ -116,6 +116,10 @@ impl Instance {
             };
             LiveSound { patch: control.patch.clone(), status }
         })
+    }
+
+    pub fn macro_names(&self) -> MacroNames {
+        self.control().macro_names.clone()
     }
 
     pub fn options(&self) -> Options {
@@ -175,15 +179,22 @@ impl Instance {
         if !values.is_empty() {
             link.store.write(&values);
         }
+        if let Some(tuning) = control.unsent_tuning.take() {
+            lock(&self.0.queues).send_tuning(tuning);
+        }
+        let has_new_state = std::mem::take(&mut control.has_unreported_state);
         let mut moved = std::mem::take(&mut control.unreported);
         let by_controller = std::mem::take(&mut control.unreported_by_controller);
         drop(control);
 
-        if host_moved || !values.is_empty() {
+        if host_moved || has_new_state || !values.is_empty() {
             link.chores.request(Chore::Publish);
         }
         if host_moved {
             self.tell(Notice::Redraw);
+        }
+        if has_new_state {
+            self.tell(Notice::State);
         }
         if !by_controller.is_empty() {
             self.tell(Notice::ControllerValues(&by_controller));

@@ -25,6 +25,7 @@ mod newer_state;
 mod notices;
 mod output;
 mod playing;
+mod scale_text;
 mod setup;
 mod side_effects;
 mod socket;
@@ -36,6 +37,7 @@ mod storing;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod threads;
+mod tuning;
 mod undoing;
 mod worker;
 
@@ -49,6 +51,6 @@ pub use journal::{Journal, JournalEntry};
 pub use notices::{Notice, Subscription};
 pub use output::{AudioOutput, AudioSource, MakeSource, OutputStatus, Playback, SilentOutput};
 pub use setup::{Setup, SongWriter};
-pub use status::{LiveSound, LoadedPreset, Options, PresetSource, Role, Status};
+pub use status::{LiveSound, LoadedPreset, MacroNames, Options, PresetSource, Role, Status};
 pub use step::{Action, Applied, Author, Change, Changes, Edit, Saving, Step};
 pub use worker::InstanceThreads;

@@ -8,7 +8,7 @@ use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::notices::Notice;
 use crate::side_effects::SideEffects;
-use crate::status::{LoadedPreset, PresetSource};
+use crate::status::{LoadedPreset, PresetSource, indexed};
 use crate::step::{Action, Applied, Author, Edit, Saving};
 use crate::stored_change::StoredChange;
 
@@ -53,9 +53,11 @@ impl Instance {
             let before = control.patch.clone();
             let changes = control.set_all(&preset.patch);
             let earlier = std::mem::replace(&mut control.preset, loaded.clone());
-            control.stored_patch = preset.patch.clone();
-            let step = (!changes.is_empty() || earlier != loaded).then(|| {
-                let effects = SideEffects { presets: Some((earlier, loaded.clone())), ..SideEffects::default() };
+            let macro_names = control.name_macros(indexed(&preset.macro_names));
+            (control.stored_patch, control.stored_macro_names) = (preset.patch.clone(), preset.macro_names.clone());
+            let step = (!changes.is_empty() || macro_names.is_some() || earlier != loaded).then(|| {
+                let effects =
+                    SideEffects { presets: Some((earlier, loaded.clone())), macro_names, ..SideEffects::default() };
                 control.journal.record(author, Action::Load, &loaded.name, changes, effects)
             });
             Ok(control.applied(before, step))
@@ -155,7 +157,7 @@ impl Instance {
         let mut control = self.control();
         control.preset = loaded.clone();
         if let Some(content) = &content {
-            control.stored_patch = content.patch.clone();
+            (control.stored_patch, control.stored_macro_names) = (content.patch.clone(), content.macro_names.clone());
         }
         drop(control);
         self.follow(loaded.path(), content);
@@ -173,7 +175,7 @@ impl Instance {
             (sound.tags, sound.description) = (known.tags, known.description);
             sound
         });
-        sound.patch = live.after.clone();
+        (sound.patch, sound.macro_names) = (live.after.clone(), self.macro_names());
         sound
     }
 
@@ -185,7 +187,8 @@ impl Instance {
             None => self.control().stored_patch.clone(),
         };
         let params: Vec<Param> = stored.differences(&live.after).collect();
-        match self.store(&StoredChange::wanted(target, &live.after, params), author, note).0 {
+        let wanted = StoredChange::wanted(target, &live.after, params).with_macro_names(indexed(&self.macro_names()));
+        match self.store(&wanted, author, note).0 {
             Saving::NoFile => {
                 Err(refused(format!("{:?} is built in and cannot be changed; give the sound a name", target.name)))
             }

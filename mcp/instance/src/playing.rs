@@ -69,6 +69,11 @@ impl Instance {
         self.0.link.voices.load(Relaxed)
     }
 
+    /// Each modulation source's value in the newest voice, in the order of `RouteSource::ALL`. Empty if none sounds.
+    pub fn source_values(&self) -> Vec<f32> {
+        if self.sounding_voices() == 0 { Vec::new() } else { self.0.link.source_values() }
+    }
+
     fn wake(&self) {
         self.tell(Notice::Wake);
     }

@@ -1,7 +1,9 @@
 //! An instance as bytes, for a DAW's project: the whole sound, so that it reopens as saved whatever became of its file.
 //!
-//! The format is JSON with a `version`, which grows only when an older Moondust could not read it. Keys and parameters
-//! that this version does not know are saved again as they came.
+//! The format is JSON with a `version`, which grows only when an older Moondust could not play it. Keys, parameters and
+//! menu choices that this version does not know are saved again as they came.
+//!
+//! Version 1 has no routes, macro names or scale, all of which do nothing when absent.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
@@ -15,11 +17,12 @@ use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::learning::Bindings;
 use crate::newer_state::NewerState;
-use crate::status::{LoadedPreset, Options};
+use crate::scale_text::ScaleText;
+use crate::status::{LoadedPreset, MacroNames, Options};
 use crate::step::{Action, Author};
 
-const VERSION: u64 = 1;
-/// Real states are about 6 KB.
+const VERSION: u64 = 2;
+/// Real states are about 10 KB.
 const MAX_STATE_BYTES: usize = 4 * 1024 * 1024;
 
 #[derive(Deserialize)]
@@ -39,6 +42,10 @@ struct SavedState {
     controllers: Bindings,
     #[serde(default)]
     editor: String,
+    #[serde(default, rename = "macroNames")]
+    macro_names: MacroNames,
+    #[serde(default)]
+    scale: Option<ScaleText>,
     #[serde(flatten)]
     unknown: BTreeMap<String, Value>,
 }
@@ -54,7 +61,9 @@ impl Instance {
             return bytes.clone();
         }
         let mut values = newer.values.clone();
-        values.extend(Param::ALL.map(|param| (param.id().to_owned(), patch[param])));
+        // A later version's choice plays as the default, and is kept until another is made.
+        let is_ours = |param: &Param| patch[*param] != param.default_value() || !newer.values.contains_key(param.id());
+        values.extend(Param::ALL.into_iter().filter(is_ours).map(|param| (param.id().to_owned(), patch[param])));
         let state = SavedState {
             version: VERSION,
             values,
@@ -62,6 +71,8 @@ impl Instance {
             options: control.options.clone(),
             controllers: self.bindings(),
             editor: control.editor_settings.clone(),
+            macro_names: control.macro_names.clone(),
+            scale: control.scale.as_ref().map(ScaleText::of),
             unknown: newer.keys.clone(),
         };
         serde_json::to_vec(&state).unwrap_or_default()
@@ -70,8 +81,15 @@ impl Instance {
     /// Takes on a saved state, and empties the undo stack. Bytes that cannot be read change nothing.
     /// The host is told nothing, as it asked for this.
     pub fn restore(&self, bytes: &[u8]) -> Result<()> {
-        let SavedState { mut values, preset, options, controllers, editor, unknown, .. } = self.read_state(bytes)?;
-        let patch = Param::ALL.iter().fold(Patch::default(), |patch, &param| {
+        let SavedState { mut values, preset, options, controllers, editor, macro_names, scale, unknown, .. } =
+            self.read_state(bytes)?;
+        let scale = scale.map(ScaleText::parse).transpose();
+        let scale = scale.map_err(|error| refused(format!("the saved state's scale is damaged: {error}")))?;
+        let is_later_choice = |param: &Param| {
+            !param.is_automatable() && values.get(param.id()).is_some_and(|value| *value > param.range().1)
+        };
+        let (later_choices, playable): (Vec<_>, Vec<_>) = Param::ALL.into_iter().partition(is_later_choice);
+        let patch = playable.into_iter().fold(Patch::default(), |patch, param| {
             patch.with(param, values.remove(param.id()).unwrap_or(param.default_value()))
         });
         // JSON has no way to write a number that overflowed, and the next save would be unreadable.
@@ -81,6 +99,9 @@ impl Instance {
         self.bind(&controllers);
         self.change(|control| {
             let changes = control.set_all(&patch);
+            control.set_scale(scale);
+            (control.macro_names, control.stored_macro_names) = (macro_names.clone(), macro_names);
+            control.has_unreported_state = false;
             control.unreported.clear();
             control.unreported_by_controller.clear();
             control.journal.forget_undo();
@@ -91,7 +112,9 @@ impl Instance {
             (control.options, control.editor_settings) = (options, editor);
             control.newer_state = NewerState { values, keys: unknown, unread: None };
         });
-        self.report(Subsystem::State, None);
+        let ids: Vec<_> = later_choices.iter().map(|param| param.id()).collect();
+        let problem = format!("a newer Moondust made choices that this one keeps but cannot play: {}", ids.join(", "));
+        self.report(Subsystem::State, (!ids.is_empty()).then_some(problem));
         self.relink_preset();
         Ok(())
     }

@@ -8,6 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::by_id;
 
+/// What a sound calls its four macros. An empty name is none.
+pub type MacroNames = [String; 4];
+
+/// Each name with its macro's index.
+pub(crate) fn indexed(names: &MacroNames) -> impl Iterator<Item = (usize, &str)> {
+    names.iter().map(String::as_str).enumerate()
+}
+
 /// What an instance runs in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

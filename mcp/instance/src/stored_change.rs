@@ -12,6 +12,8 @@ use crate::status::LoadedPreset;
 pub(crate) struct StoredChange {
     pub preset: LoadedPreset,
     pub params: Vec<Param>,
+    /// The macros whose names it writes.
+    pub macros: Vec<usize>,
     /// If given, only values that are still like this are written: one that has been changed since is someone else's.
     pub before: Option<Preset>,
     pub after: Preset,
@@ -19,7 +21,15 @@ pub(crate) struct StoredChange {
 
 impl StoredChange {
     pub fn wanted(preset: &LoadedPreset, patch: &Patch, params: Vec<Param>) -> Self {
-        Self { preset: preset.clone(), params, before: None, after: Preset::new(patch.clone()) }
+        Self { preset: preset.clone(), params, macros: Vec::new(), before: None, after: Preset::new(patch.clone()) }
+    }
+
+    pub fn with_macro_names<'a>(mut self, names: impl IntoIterator<Item = (usize, &'a str)>) -> Self {
+        for (index, name) in names {
+            self.macros.push(index);
+            self.after.macro_names[index] = name.into();
+        }
+        self
     }
 
     pub fn reversed(&self) -> Self {
@@ -40,9 +50,18 @@ impl StoredChange {
     pub fn write_to(&self, target: &mut Preset) -> Option<Self> {
         let not_ours = self.changed_in(target);
         let params: Vec<_> = self.params.iter().copied().filter(|param| !not_ours.contains(param)).collect();
-        let (before, after) = (excerpt(target, &params), excerpt(&self.after, &params));
+        let (mut before, mut after) = (excerpt(target, &params), excerpt(&self.after, &params));
+        let is_ours = |&index: &usize| {
+            self.before.as_ref().is_none_or(|known| known.macro_names[index] == target.macro_names[index])
+        };
+        let macros: Vec<_> = self.macros.iter().copied().filter(is_ours).collect();
+        for &index in &macros {
+            after.macro_names[index] = self.after.macro_names[index].clone();
+            before.macro_names[index] =
+                std::mem::replace(&mut target.macro_names[index], after.macro_names[index].clone());
+        }
         target.copy_values(&after, params.iter().copied());
-        (before != after).then(|| Self { preset: self.preset.clone(), params, before: Some(before), after })
+        (before != after).then(|| Self { preset: self.preset.clone(), params, macros, before: Some(before), after })
     }
 }
 

@@ -9,6 +9,7 @@ use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::journal::JournalEntry;
 use crate::side_effects::SideEffects;
+use crate::status::indexed;
 use crate::step::{Action, Applied, Author, Change, Step};
 use crate::stored_change::changed_since;
 
@@ -36,7 +37,7 @@ impl Instance {
             let entry = control.journal.undoable(step_id).ok_or_else(|| refused("that step can no longer be undone"));
             let mut entry = reversed(entry?);
             entry.step.changes.retain(|change| control.patch[change.param] == change.before);
-            if entry.step.changes.is_empty() {
+            if entry.step.changes.is_empty() && entry.extra.macro_names.is_none() && entry.extra.scales.is_none() {
                 return Err(refused("everything that step moved has been moved again since"));
             }
             entry.extra.presets.take_if(|(loaded, _)| *loaded != control.preset);
@@ -116,6 +117,10 @@ fn take_last_step(control: &mut ControlState, author: &Author) -> Result<(Undoab
         return Ok((entry, file_edits.iter().flat_map(|step| &step.changes).map(|change| change.param).collect()));
     }
     // The preset that was edited is about to be unloaded. Its edits leave with it, and stay in its file.
+    let names_before = entry.extra.macro_names.take().or_else(|| {
+        file_edits.iter().rev().find_map(|step| control.journal.undoable(step.id)?.extra.macro_names.clone())
+    });
+    entry.extra.macro_names = names_before.map(|(before, _)| (before, control.macro_names.clone()));
     for step in file_edits.into_iter().rev() {
         control.journal.take(step.id);
         step.changes.into_iter().for_each(|change| change.merge_into(&mut entry.step.changes));
@@ -142,8 +147,12 @@ fn leave_out(entry: &mut Undoable, typed: &[Param]) -> Result<()> {
     if let Some(stored) = &mut entry.extra.stored {
         left_out.extend(stored.params.extract_if(.., |param| typed.contains(param)));
     }
-    entry.extra.stored.take_if(|stored| stored.params.is_empty());
-    if left_out.is_empty() || !entry.step.changes.is_empty() || entry.extra.stored.is_some() {
+    entry.extra.stored.take_if(|stored| stored.params.is_empty() && stored.macros.is_empty());
+    if left_out.is_empty()
+        || !entry.step.changes.is_empty()
+        || entry.extra.stored.is_some()
+        || entry.extra.reach_the_sound()
+    {
         return Ok(());
     }
     left_out.sort();
@@ -163,6 +172,16 @@ fn carry_out(control: &mut ControlState, entry: &Undoable, author: &Author, acti
     let changes = control.set(entry.step.changes.iter().map(Change::target));
     if let Some((_, preset)) = &entry.extra.presets {
         control.preset = preset.clone();
+    }
+    if let Some((from, to)) = &entry.extra.macro_names {
+        // A name that has been changed again since stays, unless its whole preset goes.
+        let is_ours =
+            |&(index, _): &(usize, &str)| entry.extra.presets.is_some() || control.macro_names[index] == from[index];
+        let names: Vec<_> = indexed(to).filter(is_ours).collect();
+        control.name_macros(names);
+    }
+    if let Some((_, scale)) = &entry.extra.scales {
+        control.set_scale(scale.clone());
     }
     let action = if entry.step.action == Action::Compare { Action::Compare } else { action };
     control.journal.list(author.clone(), action, &entry.step.note, changes)

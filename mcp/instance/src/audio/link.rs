@@ -1,9 +1,10 @@
 //! The atomics that the audio thread shares with the rest.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant, SystemTime};
 
+use moondust_engine::menus::{Menu, RouteSource};
 use moondust_engine::{Param, Patch, Store, Transport};
 
 use super::controllers::Controllers;
@@ -45,6 +46,7 @@ pub(crate) struct AudioLink {
     pub played: AtomicInstant,
     pub voices: AtomicUsize,
     held_keys: [AtomicU64; 2],
+    source_bits: [AtomicU32; RouteSource::ALL.len()],
     tempo_bits: AtomicU64,
 }
 
@@ -60,6 +62,7 @@ impl AudioLink {
             played: AtomicInstant::never(),
             voices: AtomicUsize::new(0),
             held_keys: Default::default(),
+            source_bits: std::array::from_fn(|_| AtomicU32::new(0)),
             tempo_bits: AtomicU64::new(Transport::default().tempo_bpm.to_bits()),
         }
     }
@@ -101,6 +104,17 @@ impl AudioLink {
         if tempo_bpm.is_finite() && tempo_bpm > 0.0 {
             self.tempo_bits.store(tempo_bpm.to_bits(), Relaxed);
         }
+    }
+
+    pub fn source_values(&self) -> Vec<f32> {
+        self.source_bits.iter().map(|bits| f32::from_bits(bits.load(Relaxed))).collect()
+    }
+
+    pub fn set_source_values(&self, value_of: impl Fn(RouteSource) -> f32) {
+        self.source_bits
+            .iter()
+            .zip(RouteSource::ALL)
+            .for_each(|(bits, &source)| bits.store(value_of(source).to_bits(), Relaxed));
     }
 
     pub fn held_keys(&self) -> u128 {

@@ -1,9 +1,9 @@
-//! The queues that carry notes and auditions to the audio side.
+//! The queues that carry notes, auditions and the tuning to the audio side.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use moondust_engine::Event;
+use moondust_engine::{Event, Tuning};
 use ringbuf::traits::{Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
@@ -17,12 +17,14 @@ const AUDITION_QUEUE_LENGTH: usize = 16;
 pub(crate) struct AudioEnds {
     pub(super) events: HeapCons<(Instant, Event)>,
     pub(super) auditions: HeapCons<Arc<Cues>>,
+    pub(super) tuning: triple_buffer::Output<Tuning>,
     pub(super) tap: TapWriter,
 }
 
 struct ControlEnds {
     events: HeapProd<(Instant, Event)>,
     auditions: HeapProd<Arc<Cues>>,
+    tuning: triple_buffer::Input<Tuning>,
     tap: Tap,
 }
 
@@ -30,6 +32,8 @@ struct ControlEnds {
 #[derive(Default)]
 pub(crate) struct AudioQueues {
     ends: Option<ControlEnds>,
+    /// For the next audio side to start with.
+    tuning: Tuning,
     /// Auditions that an audio side may still hold, kept so that it is never the one to free them.
     lent: Vec<Arc<Cues>>,
 }
@@ -40,8 +44,9 @@ impl AudioQueues {
         let (events, events_out) = HeapRb::new(EVENT_QUEUE_LENGTH).split();
         let (auditions, auditions_out) = HeapRb::new(AUDITION_QUEUE_LENGTH).split();
         let (tap_writer, tap) = Tap::new(rate_hz);
-        self.ends = Some(ControlEnds { events, auditions, tap });
-        AudioEnds { events: events_out, auditions: auditions_out, tap: tap_writer }
+        let (tuning, tuning_out) = triple_buffer::triple_buffer(&self.tuning);
+        self.ends = Some(ControlEnds { events, auditions, tuning, tap });
+        AudioEnds { events: events_out, auditions: auditions_out, tuning: tuning_out, tap: tap_writer }
     }
 
     /// False if the queue was full.
@@ -57,6 +62,14 @@ impl AudioQueues {
         self.lent.push(cues.clone());
         ends.auditions.try_push(cues.clone()).ok()?;
         Some(cues)
+    }
+
+    /// The latest always arrives, however long the audio side sleeps.
+    pub fn send_tuning(&mut self, tuning: Tuning) {
+        self.tuning = tuning;
+        if let Some(ends) = &mut self.ends {
+            ends.tuning.write(tuning);
+        }
     }
 
     pub fn tap(&self) -> Option<Tap> {

@@ -33,10 +33,12 @@ pub struct AudioSide {
 
 impl AudioSide {
     pub(crate) fn new(link: Arc<AudioLink>, lender: Arc<Mutex<AudioQueues>>, rate_hz: f32) -> Self {
-        let queues = lock(&lender).connect(rate_hz);
+        let mut queues = lock(&lender).connect(rate_hz);
         let reader = StoreReader::new(&link.store);
+        let mut engine = Engine::new(rate_hz, reader.patch());
+        engine.set_tuning(queues.tuning.read());
         Self {
-            engine: Engine::new(rate_hz, reader.patch()),
+            engine,
             _lender: lender,
             link,
             reader,
@@ -50,16 +52,26 @@ impl AudioSide {
 
     /// Overwrites a block of any length. Each event takes effect at its frame of the block; they must be in order.
     pub fn process(&mut self, left: &mut [f32], right: &mut [f32], events: impl IntoIterator<Item = (usize, Event)>) {
+        self.process_with_ids(left, right, events.into_iter().map(|(frame, event)| (frame, event, None)));
+    }
+
+    /// The same, where an event may have the id of its note. That tells apart notes of one channel and key.
+    pub fn process_with_ids(
+        &mut self,
+        left: &mut [f32],
+        right: &mut [f32],
+        events: impl IntoIterator<Item = (usize, Event, Option<i32>)>,
+    ) {
         let now = Instant::now();
         let frames = left.len().min(right.len());
         self.follow_store();
         self.take_queued(now);
         let (mut done, mut heard) = (0, false);
-        for (frame, event) in events {
+        for (frame, event, note_id) in events {
             let until = frame.clamp(done, frames);
             heard |= self.render(&mut left[done..until], &mut right[done..until]);
             done = until;
-            self.handle(event, now);
+            self.handle(event, note_id, now);
         }
         heard |= self.render(&mut left[done..frames], &mut right[done..frames]);
 
@@ -110,6 +122,9 @@ impl AudioSide {
         if let Some(patch) = self.reader.refresh(&self.link.store) {
             self.engine.set_patch(patch);
         }
+        if self.queues.tuning.updated() {
+            self.engine.set_tuning(self.queues.tuning.read());
+        }
         let always_mpe = self.link.always_mpe.load(Relaxed);
         if always_mpe != self.always_mpe {
             self.always_mpe = always_mpe;
@@ -125,11 +140,11 @@ impl AudioSide {
         for _ in 0..self.queues.events.occupied_len() {
             let Some((sent, event)) = self.queues.events.try_pop() else { break };
             if !matches!(event, Event::NoteOn { .. }) || now.saturating_duration_since(sent) < STALE_AFTER {
-                self.handle(event, now);
+                self.handle(event, None, now);
             }
         }
         if self.link.panic.load(Relaxed) && self.link.panic.swap(false, Acquire) {
-            self.handle(Event::Panic, now);
+            self.handle(Event::Panic, None, now);
         }
         while let Some(cues) = self.queues.auditions.try_pop() {
             if cues.begin() {
@@ -146,7 +161,7 @@ impl AudioSide {
         self.player.start(cues, &mut self.engine);
     }
 
-    fn handle(&mut self, event: Event, now: Instant) {
+    fn handle(&mut self, event: Event, note_id: Option<i32>, now: Instant) {
         match event {
             Event::Controller { number, value, .. } if self.link.take_controller(number, value) => {
                 return self.follow_store();
@@ -155,7 +170,10 @@ impl AudioSide {
             Event::Panic => self.player.stop(&mut self.engine),
             _ => {}
         }
-        self.engine.handle(event);
+        match note_id {
+            Some(id) => self.engine.handle_with_id(event, id),
+            None => self.engine.handle(event),
+        }
     }
 
     /// Says whether there may have been sound.
@@ -180,6 +198,7 @@ impl AudioSide {
             self.link.played.set(now);
         }
         self.link.set_held_keys(held_keys);
+        self.link.set_source_values(|source| self.engine.source_value(source));
         self.link.voices.store(self.engine.sounding_voices(), Relaxed);
         if !std::mem::replace(&mut self.sounding, heard) {
             self.link.chores.request(Chore::AnnounceSound);

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use moondust_score::Scale;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::remote::RemoteInstance;
 use crate::audio::{LiveAudition, Meters};
 use crate::error::{Error, Result};
 use crate::instance::Instance;
+use crate::scale_text::ScaleText;
 use crate::socket::SocketRequest;
-use crate::status::LiveSound;
+use crate::status::{LiveSound, MacroNames};
 use crate::step::{Applied, Author, Changes, Edit, Step};
 
 /// A way to call one instance. A call is sent at most once, and never waits for ever.
@@ -46,6 +48,26 @@ impl Connection {
 
     pub fn apply(&self, edit: Edit) -> Result<Applied> {
         self.call(SocketRequest::Apply(edit))
+    }
+
+    pub fn apply_with_macro_names(&self, edit: Edit, names: &[(usize, String)]) -> Result<Applied> {
+        // An instance of an earlier release knows only the plain call.
+        if names.is_empty() {
+            return self.apply(edit);
+        }
+        self.call(SocketRequest::ApplyWithMacroNames { edit, names: names.into() })
+    }
+
+    pub fn macro_names(&self) -> Result<MacroNames> {
+        self.call(SocketRequest::MacroNames {})
+    }
+
+    pub fn scale(&self) -> Result<Option<Scale>> {
+        self.call::<Option<ScaleText>>(SocketRequest::Scale {})?.map(ScaleText::parse).transpose()
+    }
+
+    pub fn set_scale(&self, scale: Option<Scale>, author: Author) -> Result<Applied> {
+        self.call(SocketRequest::SetScale { scale: scale.as_ref().map(ScaleText::of), author })
     }
 
     pub fn load(&self, preset: &str, author: Author) -> Result<Applied> {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::audio::LiveAudition;
 use crate::error::{Result, refused};
 use crate::instance::Instance;
+use crate::scale_text::ScaleText;
 use crate::step::{Author, Edit};
 
 /// A tool's name with its arguments. The variants' comments are the tools' descriptions.
@@ -18,6 +19,14 @@ pub(crate) enum SocketRequest {
     Read {},
     /// Sets values all at once, as one undo step.
     Apply(Edit),
+    /// Sets values and names macros, counted from 0, as one undo step.
+    ApplyWithMacroNames { edit: Edit, names: Vec<(usize, String)> },
+    /// Gives the names of the four macros.
+    MacroNames {},
+    /// Gives the Scala scale, or null for equal temperament.
+    Scale {},
+    /// Retunes the instance, as one undo step.
+    SetScale { scale: Option<ScaleText>, author: Author },
     /// Loads a preset, as one undo step.
     Load { preset: String, author: Author },
     /// Saves the live sound to the loaded preset, or under a new name.
@@ -65,7 +74,13 @@ impl SocketRequest {
     pub fn has_effect(&self) -> bool {
         !matches!(
             self,
-            Self::Read {} | Self::NextUndo {} | Self::NextRedo {} | Self::Meters {} | Self::ChangesSince { .. }
+            Self::Read {}
+                | Self::MacroNames {}
+                | Self::Scale {}
+                | Self::NextUndo {}
+                | Self::NextRedo {}
+                | Self::Meters {}
+                | Self::ChangesSince { .. }
         )
     }
 
@@ -83,6 +98,12 @@ impl SocketRequest {
                 reply(instance.sound())
             }
             Self::Apply(edit) => reply(instance.apply(edit)?),
+            Self::ApplyWithMacroNames { edit, names } => reply(instance.apply_with_macro_names(edit, &names)?),
+            Self::MacroNames {} => reply(instance.macro_names()),
+            Self::Scale {} => reply(instance.scale().as_ref().map(ScaleText::of)),
+            Self::SetScale { scale, author } => {
+                reply(instance.set_scale(scale.map(ScaleText::parse).transpose()?, author)?)
+            }
             Self::Load { preset, author } => reply(instance.load(&preset, author)?),
             Self::Save { name, overwrite, author, note } => {
                 reply(instance.save(name.as_deref(), overwrite, author, &note)?)

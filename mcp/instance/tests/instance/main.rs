@@ -3,9 +3,11 @@
 mod audio;
 mod editing;
 mod files;
+mod macros;
 #[cfg(unix)]
 mod socket;
 mod state;
+mod tuning;
 
 use std::sync::{Arc, Mutex};
 
