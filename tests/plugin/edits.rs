@@ -15,7 +15,7 @@ in_both_formats!(
     an_echo_does_not_undo_a_newer_edit,
     the_hosts_own_moves_win_and_are_not_reported_back,
     a_file_edit_reaches_the_host,
-    parameters_are_grouped_automatable_and_in_real_units,
+    parameters_are_grouped_and_in_real_units,
     the_assistant_sees_the_host_and_the_track,
 );
 
@@ -98,12 +98,12 @@ fn a_file_edit_reaches_the_host<H: Host>(home: &Home) {
     assert_eq!(rack.hear(1)[1], (rack.id(FilterCutoff), Knob(FilterCutoff.to_knob(300.0).into())));
 }
 
-fn parameters_are_grouped_automatable_and_in_real_units<H: Host>(_: &Home) {
+fn parameters_are_grouped_and_in_real_units<H: Host>(_: &Home) {
     let mut rack = Rack::<H>::inactive();
     let params = rack.host.params();
     assert_eq!(params.iter().map(|info| &info.name).collect::<BTreeSet<_>>().len(), Param::COUNT);
     for info in &params {
-        assert!(info.is_automatable && !info.group.is_empty(), "{}", info.name);
+        assert!(!info.group.is_empty(), "{}", info.name);
         for knob in [0.0, 0.13, 0.5, 0.77, 1.0] {
             let text = rack.host.text(info.id, knob);
             let typed = rack.host.parse(info.id, &text).unwrap_or_else(|| panic!("{} refused {text:?}", info.name));

@@ -25,6 +25,7 @@ macro_rules! in_both_formats {
 
 mod edits;
 mod hosts;
+mod instrument;
 mod lifecycle;
 mod playing;
 mod state;

@@ -1,6 +1,6 @@
 //! Notes, controllers, transport and blocks. Every audio call in these tests is also checked for use of the heap.
 
-use crate::hosts::Input::{self, Brightness, Midi, Off, On, Tuning};
+use crate::hosts::Input::{self, Brightness, Midi, Off, OffWithId, On, OnWithId, Tuning};
 use crate::hosts::{AudioThread, Host, RATE_HZ, Rack};
 use moondust_engine::{Param, Patch};
 use moondust_test_rig::{Home, centroid_hz, peak, rms_db, strongest_hz};
@@ -12,6 +12,9 @@ in_both_formats!(
     pitch_and_tone_survive_changes_of_rate,
     the_pedal_holds_and_the_wheel_bends,
     mpe_and_note_expressions_move_one_note,
+    overlapping_notes_of_one_key_end_by_their_ids,
+    notes_end_whatever_the_host_does_with_ids,
+    poly_aftertouch_and_channel_messages_reach_their_notes,
     the_gate_follows_tempo_and_position,
     a_note_held_across_a_loop_survives,
     it_reports_its_tail_and_sleeps_after_it,
@@ -132,6 +135,59 @@ fn mpe_and_note_expressions_move_one_note<H: Host>(_: &Home) {
         centroid_hz(&rack.play(&[On(A3), Brightness { key: A3, amount }], 0.5), RATE_HZ)
     });
     assert!(bright_hz > 1.5 * dull_hz, "{dull_hz} and {bright_hz} Hz");
+}
+
+fn overlapping_notes_of_one_key_end_by_their_ids<H: Host>(_: &Home) {
+    // The second note is retuned, so the pitch that remains tells which note does.
+    let [first, second] = [7, 1000 + u32::from(A3)].map(Some);
+    for (ended, other, semitones) in [(first, second, 5.0), (second, first, 0.0)] {
+        let mut rack = Rack::<H>::sine(&[]);
+        rack.play(&[OnWithId(A3, first)], 0.1);
+        rack.play(&[OnWithId(A3, second), Tuning { key: A3, semitones: 5.0 }], 0.1);
+        rack.play(&[OffWithId(A3, ended), OffWithId(A3, Some(99))], 1.0);
+        let audio = rack.play(&[], 0.5);
+        assert!(peak(&audio) > 0.01, "ending {ended:?} silenced both");
+        assert_pitch(&audio, RATE_HZ, semitones);
+        rack.play(&[OffWithId(A3, other)], 1.5);
+        assert!(rack.is_silent);
+    }
+}
+
+fn notes_end_whatever_the_host_does_with_ids<H: Host>(_: &Home) {
+    for (on_id, off_id) in [(None, None), (Some(0), Some(0)), (None, Some(3))] {
+        let mut rack = Rack::<H>::sine(&[]);
+        rack.play(&[OnWithId(A3, on_id)], 0.1);
+        rack.play(&[OnWithId(A3, on_id)], 0.01);
+        rack.play(&[OffWithId(A3, off_id)], 1.0);
+        assert!(peak(&rack.play(&[], 0.1)) > 0.01, "the restrike was lost with {on_id:?} and {off_id:?}");
+        rack.play(&[OffWithId(A3, off_id)], 1.5);
+        assert!(rack.is_silent, "a note hangs with {on_id:?} and {off_id:?}");
+    }
+    let mut rack = Rack::<H>::sine(&[]);
+    rack.play(&[OnWithId(A3, Some(5)), OffWithId(A3, None)], 1.5);
+    assert!(rack.is_silent);
+}
+
+fn poly_aftertouch_and_channel_messages_reach_their_notes<H: Host>(_: &Home) {
+    let level_db = |inputs: &[Input]| {
+        let mut rack = Rack::<H>::sine(&[(Param::MpePressureDepth, Param::MpePressureDepth.range().1)]);
+        rack.play(&[Midi([0x92, A3, 100])], 0.1);
+        rack.play(inputs, 0.3);
+        rms_db(&rack.play(&[], 0.5))
+    };
+    let plain_db = level_db(&[]);
+    assert!(level_db(&[Midi([0xa2, A3, 127])]) > plain_db + 1.0);
+    assert!(level_db(&[Midi([0xb2, 11, 32])]) < plain_db - 6.0);
+    assert!(level_db(&[Midi([0xb2, 120, 0])]) < plain_db - 60.0);
+    // Another key's pressure, another channel's volume and silence, and a reset of the controllers.
+    for other in [[0xa2, A3 + 1, 127], [0xb3, 7, 0], [0xb3, 120, 0], [0xb2, 121, 0]] {
+        assert!((level_db(&[Midi(other)]) - plain_db).abs() < 0.1, "{other:x?}");
+    }
+
+    let mut rack = Rack::<H>::sine(&[]);
+    let bend_range_of_seven = [[0xb0, 101, 0], [0xb0, 100, 0], [0xb0, 6, 7]];
+    rack.block(3, &(0..).zip(bend_range_of_seven.map(Midi)).collect::<Vec<_>>());
+    assert_pitch(&rack.play(&[On(A3), Midi([0xe0, 127, 127])], 0.5), RATE_HZ, 7.0);
 }
 
 fn the_gate_follows_tempo_and_position<H: Host>(_: &Home) {

@@ -79,10 +79,16 @@ fn a_project_of_the_first_release_opens_with_its_automation<H: Host>(_: &Home) {
     assert!(rack.host.restore(include_bytes!("fixtures/state-1.json")));
     assert_eq!((rack.value(FilterCutoff), rack.value(Param::ReverbEnabled)), (1234.0, 1.0));
 
-    for line in include_str!("fixtures/parameters.tsv").lines().skip(1) {
+    let listed = rack.host.params();
+    let pinned: Vec<_> = include_str!("fixtures/parameters.tsv").lines().skip(1).collect();
+    for (place, line) in pinned.iter().enumerate() {
         let [id, number, quarter] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let param = Param::from_id(id).unwrap();
         assert_eq!(rack.id(param).to_string(), number, "{} id of {id}", H::FORMAT);
+        assert_eq!(listed[place].name, param.name(), "some hosts know a parameter by its place");
         assert_eq!(param.from_knob(0.25), quarter.parse::<f32>().unwrap(), "{id}");
     }
+    let row = |&param: &Param| format!("{}\t{}\t{}\n", param.id(), rack.id(param), param.from_knob(0.25));
+    let unpinned: String = Param::ALL[pinned.len()..].iter().map(row).collect();
+    assert!(unpinned.is_empty(), "add these rows to fixtures/parameters.tsv:\n{unpinned}");
 }

@@ -17,8 +17,8 @@ pub(crate) struct BlockProcessor {
     notes: NoteTranslator,
     /// The block's automation, the next point last. The number keeps points of one frame in order.
     moves: Vec<(usize, AutomationPoint)>,
-    /// Events of the stretch that is next to be rendered, at frames from its start.
-    events: Vec<(usize, Event)>,
+    /// Events of the stretch that is next to be rendered, at frames from its start, with their notes' ids.
+    events: Vec<(usize, Event, Option<i32>)>,
 }
 
 /// The part of the host's block that one call fills.
@@ -73,8 +73,9 @@ impl BlockProcessor {
             if self.events.capacity() - self.events.len() < NoteTranslator::MOST_AT_ONCE {
                 self.render_until(frame, &mut output);
             }
-            self.notes
-                .translate(note_event, context.plugin_api(), |event| self.events.push((frame - output.done, event)));
+            self.notes.translate(note_event, context.plugin_api(), |event, id| {
+                self.events.push((frame - output.done, event, id))
+            });
         }
         let is_last_part = frames == frames_left;
         self.automate_through(
@@ -108,7 +109,7 @@ impl BlockProcessor {
         let stretch = std::mem::replace(&mut output.done, frame)..frame;
         let (left, right) = (&mut output.left[stretch.clone()], &mut output.right[stretch]);
         match &mut self.odd_rate {
-            None => self.side.process(left, right, self.events.drain(..)),
+            None => self.side.process_with_ids(left, right, self.events.drain(..)),
             Some(odd_rate) => odd_rate.process(&mut self.side, left, right, self.events.drain(..)),
         }
     }

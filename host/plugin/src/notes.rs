@@ -1,98 +1,137 @@
 //! nice-plug's note events as the engine's.
 //!
-//! The engine knows a note by its channel and key. CLAP may name it by id alone, or name many with wildcards.
+//! A host may give each note an id, and then name it by that alone, or name many notes with wildcards. Notes with ids
+//! are paired here, so that the end of one never cuts another on the same key. The engine pairs those without.
 
 use moondust_engine::Event;
-use nice_plug::midi::{Channel, Key, MidiResult, NoteEvent, VoiceID};
+use nice_plug::midi::{Key, MidiResult, NoteEvent};
 use nice_plug::prelude::PluginApi;
 
-const CHANNELS: usize = 16;
-const KEYS: usize = 128;
+/// Every key of every channel. With more notes down than this, the oldest is ended.
+const MOST_NOTES: usize = 16 * 128;
+/// Released notes still take expression while they sound, which far fewer than this can.
+const MOST_RELEASED: usize = 128;
 
 #[derive(Clone, Copy)]
 struct TrackedNote {
-    id: VoiceID,
-    held: bool,
+    channel: u8,
+    key: u8,
+    host_id: Option<i32>,
+    /// Ours, as some hosts give many notes the same id. `None` if the host gave none.
+    engine_id: Option<i32>,
+    is_held: bool,
 }
 
-/// The latest note on each channel and key.
-pub(crate) struct NoteTranslator(Box<[Option<TrackedNote>]>);
+pub(crate) struct NoteTranslator {
+    /// Oldest first. It never grows past the room that it is made with.
+    notes: Vec<TrackedNote>,
+    last_engine_id: i32,
+}
 
 impl Default for NoteTranslator {
     fn default() -> Self {
-        Self(vec![None; CHANNELS * KEYS].into())
+        Self { notes: Vec::with_capacity(MOST_NOTES), last_engine_id: 0 }
     }
 }
 
 impl NoteTranslator {
-    /// The most events that one wildcard can stand for.
-    pub const MOST_AT_ONCE: usize = CHANNELS * KEYS;
+    /// The most events that one of the host's can stand for.
+    pub const MOST_AT_ONCE: usize = MOST_NOTES + 1;
 
     pub fn clear(&mut self) {
-        self.0.fill(None);
+        self.notes.clear();
     }
 
-    pub fn translate(&mut self, event: NoteEvent<()>, api: PluginApi, mut emit: impl FnMut(Event)) {
+    /// `emit` gets each event with the id of its note, if that has one.
+    pub fn translate(&mut self, event: NoteEvent<()>, api: PluginApi, mut emit: impl FnMut(Event, Option<i32>)) {
         let (Some(id), Some(channel), Some(key)) = (event.voice_id(), event.channel(), key_of(&event)) else {
             if let Some(MidiResult::Basic(bytes)) = event.as_midi() {
-                Event::from_midi(&bytes).into_iter().for_each(emit);
+                Event::from_midi(&bytes).into_iter().for_each(|event| emit(event, None));
             }
             return;
         };
-        if let (Channel::Number(channel), Key::Number(key)) = (channel, key) {
-            return self.address(event, channel, key, api).into_iter().for_each(emit);
-        }
-        if matches!(event, NoteEvent::NoteOn { .. }) {
+        let (id, channel, key) = (id.id(), channel.number(), key.number());
+        if let NoteEvent::NoteOn { velocity, .. } = event {
+            if let (Some(channel), Some(key), Some(velocity)) = (channel, key, within(velocity, 0.0, 1.0)) {
+                let engine_id = self.begin(channel, key, id, &mut emit);
+                emit(Event::NoteOn { channel, key, velocity }, engine_id);
+            }
             return;
         }
-        let is_release = matches!(event, NoteEvent::NoteOff { .. });
-        for slot in 0..self.0.len() {
-            let (its_channel, its_key) = ((slot / KEYS) as u8, (slot % KEYS) as u8);
-            let is_meant = self.0[slot].is_some_and(|note| {
-                (id.is_wildcard() || id == note.id)
-                    && channel.number().is_none_or(|channel| channel == its_channel)
-                    && key.number().is_none_or(|key| key == its_key)
-                    && (note.held || !is_release)
-            });
-            if is_meant && let Some(event) = self.address(event, its_channel, its_key, api) {
-                emit(event);
+        let is_end = matches!(event, NoteEvent::NoteOff { .. });
+        let is_meant = |note: &TrackedNote| {
+            (id.is_none() || id == note.host_id || note.host_id.is_none() && key.is_some())
+                && channel.is_none_or(|channel| channel == note.channel)
+                && key.is_none_or(|key| key == note.key)
+                && (note.is_held || !is_end)
+        };
+        // In CLAP a missing id is a wildcard, but only for notes that have one: the rest end one by one, as in MIDI.
+        let ends_one = |note: &TrackedNote| {
+            id.is_some() || api == PluginApi::Vst3 || note.host_id.is_none() && channel.and(key).is_some()
+        };
+        let mut has_matched = false;
+        for note in self.notes.iter_mut().filter(|note| is_meant(note)) {
+            has_matched = true;
+            note.is_held &= !is_end && !matches!(event, NoteEvent::Choke { .. });
+            addressed(event, note.channel, note.key, api).into_iter().for_each(|event| emit(event, note.engine_id));
+            if is_end && ends_one(note) {
+                break;
             }
+        }
+        // Poly aftertouch and ends for notes that began as plain MIDI.
+        if let (false, None, Some(channel), Some(key)) = (has_matched, id, channel, key) {
+            addressed(event, channel, key, api).into_iter().for_each(|event| emit(event, None));
         }
     }
 
-    /// What `event` means for one note.
-    fn address(&mut self, event: NoteEvent<()>, channel: u8, key: u8, api: PluginApi) -> Option<Event> {
-        let note = self.0.get_mut(usize::from(channel) * KEYS + usize::from(key))?;
-        let slide =
-            |amount: f32| Some(Event::NoteSlide { channel, key, amount: within(amount, 0.0, 1.0)? * 2.0 - 1.0 });
-        Some(match event {
-            NoteEvent::NoteOn { voice_id, velocity, .. } => {
-                let velocity = within(velocity, 0.0, 1.0)?;
-                *note = Some(TrackedNote { id: voice_id, held: true });
-                Event::NoteOn { channel, key, velocity }
-            }
-            NoteEvent::NoteOff { .. } => {
-                *note = note.map(|note| TrackedNote { held: false, ..note });
-                Event::NoteOff { channel, key }
-            }
-            NoteEvent::Choke { .. } => {
-                *note = None;
-                Event::Choke { channel, key }
-            }
-            NoteEvent::PolyPressure { pressure, .. } => {
-                Event::NotePressure { channel, key, amount: within(pressure, 0.0, 1.0)? }
-            }
-            NoteEvent::PolyVolume { gain, .. } => Event::NoteGain { channel, key, gain: within(gain, 0.0, 4.0)? },
-            NoteEvent::PolyPan { pan, .. } => Event::NotePan { channel, key, pan: within(pan, -1.0, 1.0)? },
-            NoteEvent::PolyTuning { tuning, .. } => {
-                Event::NoteTuning { channel, key, semitones: within(tuning, -120.0, 120.0)? }
-            }
-            // nice-plug 0.4.2 swaps VST3's brightness and expression.
-            NoteEvent::PolyBrightness { brightness, .. } if api != PluginApi::Vst3 => slide(brightness)?,
-            NoteEvent::PolyExpression { expression, .. } if api == PluginApi::Vst3 => slide(expression)?,
-            _ => return None,
-        })
+    /// Starts to track a note, and gives its id in the engine.
+    fn begin(
+        &mut self,
+        channel: u8,
+        key: u8,
+        host_id: Option<i32>,
+        emit: &mut impl FnMut(Event, Option<i32>),
+    ) -> Option<i32> {
+        let is_replaced = |note: &TrackedNote| {
+            !note.is_held
+                && note.host_id == host_id
+                && (host_id.is_some() || (note.channel, note.key) == (channel, key))
+        };
+        let released = self.notes.iter().filter(|note| !note.is_held).count();
+        let is_crowded = released >= MOST_RELEASED || self.notes.len() == MOST_NOTES;
+        let oldest_released = || self.notes.iter().position(|note| !note.is_held).filter(|_| is_crowded);
+        if let Some(index) = self.notes.iter().position(is_replaced).or_else(oldest_released) {
+            self.notes.remove(index);
+        } else if self.notes.len() == MOST_NOTES {
+            let oldest = self.notes.remove(0);
+            emit(Event::NoteOff { channel: oldest.channel, key: oldest.key }, oldest.engine_id);
+        }
+        self.last_engine_id = self.last_engine_id.checked_add(1).unwrap_or(0);
+        let engine_id = host_id.map(|_| self.last_engine_id);
+        self.notes.push(TrackedNote { channel, key, host_id, engine_id, is_held: true });
+        engine_id
     }
+}
+
+/// What an event, other than a note's start, means for the note of this channel and key.
+fn addressed(event: NoteEvent<()>, channel: u8, key: u8, api: PluginApi) -> Option<Event> {
+    let slide = |amount: f32| Some(Event::NoteSlide { channel, key, amount: within(amount, 0.0, 1.0)? * 2.0 - 1.0 });
+    Some(match event {
+        NoteEvent::NoteOff { .. } => Event::NoteOff { channel, key },
+        NoteEvent::Choke { .. } => Event::Choke { channel, key },
+        NoteEvent::PolyPressure { pressure, .. } => {
+            Event::NotePressure { channel, key, amount: within(pressure, 0.0, 1.0)? }
+        }
+        NoteEvent::PolyVolume { gain, .. } => Event::NoteGain { channel, key, gain: within(gain, 0.0, 4.0)? },
+        NoteEvent::PolyPan { pan, .. } => Event::NotePan { channel, key, pan: within(pan, -1.0, 1.0)? },
+        NoteEvent::PolyTuning { tuning, .. } => {
+            Event::NoteTuning { channel, key, semitones: within(tuning, -120.0, 120.0)? }
+        }
+        // nice-plug 0.4.2 swaps VST3's brightness and expression.
+        NoteEvent::PolyBrightness { brightness, .. } if api != PluginApi::Vst3 => slide(brightness)?,
+        NoteEvent::PolyExpression { expression, .. } if api == PluginApi::Vst3 => slide(expression)?,
+        _ => return None,
+    })
 }
 
 fn key_of(event: &NoteEvent<()>) -> Option<Key> {

@@ -29,27 +29,28 @@ impl OddRate {
         })
     }
 
-    /// As [`AudioSide::process`], in the host's frames.
+    /// As [`AudioSide::process_with_ids`], in the host's frames.
     pub fn process(
         &mut self,
         side: &mut AudioSide,
         left: &mut [f32],
         right: &mut [f32],
-        events: impl Iterator<Item = (usize, Event)>,
+        events: impl Iterator<Item = (usize, Event, Option<i32>)>,
     ) {
         let mut events = events.peekable();
         for (frame, (left, right)) in left.iter_mut().zip(right).enumerate() {
             if self.repeats_left == 0 {
-                let due = std::iter::from_fn(|| events.next_if(|&(at, _)| at <= frame)).map(|(_, event)| (0, event));
+                let due =
+                    std::iter::from_fn(|| events.next_if(|&(at, ..)| at <= frame)).map(|(_, event, id)| (0, event, id));
                 let mut rendered = [[0.0; MAX_RATIO]; 2];
                 let [lefts, rights] = &mut rendered;
-                side.process(&mut lefts[..self.averaged], &mut rights[..self.averaged], due);
+                side.process_with_ids(&mut lefts[..self.averaged], &mut rights[..self.averaged], due);
                 self.held = rendered.map(|channel| channel.iter().sum::<f32>() / self.averaged as f32);
                 self.repeats_left = self.repeats;
             }
             self.repeats_left -= 1;
             [*left, *right] = self.held;
         }
-        side.process(&mut [], &mut [], events);
+        side.process_with_ids(&mut [], &mut [], events);
     }
 }

@@ -50,17 +50,16 @@ impl Descriptors {
         Self(Param::ALL.into_iter().map(|param| describe(param, instance)).collect())
     }
 
-    /// Id, pointer and group of every parameter, along the signal flow.
+    /// Id, pointer and group of every parameter. Some hosts know a parameter by its place in this list, so it is in
+    /// the table's order, which only ever grows at its end.
     pub fn listing(&self) -> Vec<(String, ParamPtr, String)> {
-        let mut params = Param::ALL;
-        params.sort_by_key(|param| param.section() as usize);
         let pointer = |param: Param| match &self.0[param.index()] {
             Descriptor::Continuous(descriptor) => descriptor.as_ptr(),
             Descriptor::Stepped(descriptor) => descriptor.as_ptr(),
         };
         // A slash would start a subgroup.
         let group = |param: Param| param.section().name().replace('/', "&");
-        params.into_iter().map(|param| (param.id().to_owned(), pointer(param), group(param))).collect()
+        Param::ALL.into_iter().map(|param| (param.id().to_owned(), pointer(param), group(param))).collect()
     }
 
     pub fn add_to_page(&self, param: Param, page: &mut impl RemoteControlsPage) {
@@ -86,11 +85,11 @@ fn describe(param: Param, instance: &Instance) -> Descriptor {
         );
     };
     let nearest_step = move |knob: f32| (knob * steps as f32).round() as i32;
-    Descriptor::Stepped(
-        IntParam::new(param.name(), nearest_step(default_knob), IntRange::Linear { min: 0, max: steps })
-            .with_value_to_string(Arc::new(move |step| show(step as f32 / steps as f32)))
-            .with_string_to_value(Arc::new(move |text| parse(text).map(nearest_step))),
-    )
+    let stepped = IntParam::new(param.name(), nearest_step(default_knob), IntRange::Linear { min: 0, max: steps })
+        .with_value_to_string(Arc::new(move |step| show(step as f32 / steps as f32)))
+        .with_string_to_value(Arc::new(move |text| parse(text).map(nearest_step)));
+    // A host records a choice as its share of the menu's length, so it would play another once the menu had grown.
+    Descriptor::Stepped(if param.is_automatable() { stepped } else { stepped.non_automatable() })
 }
 
 fn knob_from_text(patch: &Patch, param: Param, text: &str) -> Option<f32> {

@@ -17,6 +17,16 @@ use std::sync::atomic::Ordering::SeqCst;
 use tracing_subscriber::EnvFilter;
 
 /// The first page of a hardware controller's eight knobs.
+const PERFORMANCE_KNOBS: [Param; 8] = [
+    Param::Macro1,
+    Param::Macro2,
+    Param::Macro3,
+    Param::Macro4,
+    Param::FilterCutoff,
+    Param::FilterResonance,
+    Param::EnvAttack,
+    Param::EnvRelease,
+];
 const MAIN_KNOBS: [Param; 8] = [
     Param::FilterCutoff,
     Param::FilterResonance,
@@ -137,8 +147,12 @@ impl ClapPlugin for Moondust {
     const CLAP_FEATURES: &[ClapFeature] = &[ClapFeature::Instrument, ClapFeature::Synthesizer, ClapFeature::Stereo];
 
     fn remote_controls(&self, context: &mut impl RemoteControlsContext) {
-        let sections = Section::ALL.into_iter().map(|section| (section.name(), section.params().collect()));
-        for (name, params) in std::iter::once(("Main", MAIN_KNOBS.to_vec())).chain(sections) {
+        let sections = Section::ALL
+            .into_iter()
+            .map(|section| (section.name(), section.params().filter(|param| param.is_automatable()).collect()));
+        for (name, params) in
+            [("Perform", PERFORMANCE_KNOBS.to_vec()), ("Main", MAIN_KNOBS.to_vec())].into_iter().chain(sections)
+        {
             context.add_section(name, |section| {
                 section
                     .add_page(name, |page| params.iter().for_each(|&param| self.descriptors.add_to_page(param, page)));

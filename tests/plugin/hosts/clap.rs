@@ -6,6 +6,7 @@ use clack_extensions::params::{
     HostParams, HostParamsImplMainThread, HostParamsImplShared, ParamClearFlags, ParamInfoBuffer, ParamInfoFlags,
     ParamRescanFlags, PluginParams,
 };
+use clack_extensions::remote_controls::{PluginRemoteControls, RemoteControlsPageBuffer};
 use clack_extensions::state::{HostState, HostStateImpl, PluginState};
 use clack_extensions::tail::PluginTail;
 use clack_extensions::track_info::{HostTrackInfo, HostTrackInfoImpl, TrackInfo, TrackInfoWriter};
@@ -139,6 +140,13 @@ pub struct Clap {
 }
 
 impl Clap {
+    /// The parameters' ids.
+    pub fn first_controller_page(&mut self) -> Vec<u32> {
+        let (controls, mut buffer) = (self.extension::<PluginRemoteControls>(), RemoteControlsPageBuffer::new());
+        let page = controls.get(&self.plugin.plugin_handle(), 0, &mut buffer).unwrap();
+        page.param_ids.into_iter().flatten().map(|id| id.get()).collect()
+    }
+
     fn extension<E: Extension<ExtensionSide = PluginExtensionSide>>(&self) -> E {
         self.plugin.plugin_shared_handle().get_extension().expect("an extension")
     }
@@ -280,11 +288,15 @@ impl ClapPlayer {
     fn events(&self, inputs: &[(u32, Input)]) -> EventBuffer {
         let note = |key: u8| Pckn::new(0u16, 0u16, u16::from(key), 1000 + u32::from(key));
         let by_id = |key: u8| Pckn::new(Match::All, Match::All, Match::All, 1000 + u32::from(key));
+        let with_id =
+            |key: u8, id: Option<u32>| Pckn::new(0u16, 0u16, u16::from(key), id.map_or(Match::All, Match::Specific));
         let mut events = EventBuffer::new();
         for &(time, input) in inputs {
             match input {
                 Input::On(key) => events.push(&NoteOnEvent::new(time, note(key), 0.8)),
                 Input::Off(key) => events.push(&NoteOffEvent::new(time, by_id(key), 0.0)),
+                Input::OnWithId(key, id) => events.push(&NoteOnEvent::new(time, with_id(key, id), 0.8)),
+                Input::OffWithId(key, id) => events.push(&NoteOffEvent::new(time, with_id(key, id), 0.0)),
                 Input::Midi(bytes) => events.push(&MidiEvent::new(time, 0, bytes)),
                 Input::Tuning { key, semitones } => {
                     events.push(&NoteExpressionEvent::new(time, by_id(key), NoteExpressionType::Tuning, semitones));

@@ -27,6 +27,9 @@ pub enum Input {
     /// A note on channel 0 whose id is 1000 more than its key.
     On(u8),
     Off(u8),
+    /// A note on channel 0 with an id of the host's choice, or with none.
+    OnWithId(u8, Option<u32>),
+    OffWithId(u8, Option<u32>),
     Midi([u8; 3]),
     /// Note expressions, addressed by the note's id alone.
     Tuning {

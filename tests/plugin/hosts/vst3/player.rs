@@ -4,7 +4,9 @@ use super::objects::BlockInputs;
 use super::{filled, ok, pointer};
 use crate::hosts::{AudioThread, Input, Playhead, heap};
 use std::ptr::null_mut;
-use vst3::Steinberg::Vst::Event_::EventTypes_::{kNoteExpressionValueEvent, kNoteOffEvent, kNoteOnEvent};
+use vst3::Steinberg::Vst::Event_::EventTypes_::{
+    kNoteExpressionValueEvent, kNoteOffEvent, kNoteOnEvent, kPolyPressureEvent,
+};
 use vst3::Steinberg::Vst::NoteExpressionTypeIDs_::{kBrightnessTypeID, kTuningTypeID};
 use vst3::Steinberg::Vst::ProcessContext_::StatesAndFlags_::{kPlaying, kProjectTimeMusicValid, kTempoValid};
 use vst3::Steinberg::Vst::*;
@@ -22,7 +24,10 @@ impl Vst3Player {
     }
 
     fn add(&self, inputs: &mut BlockInputs, frame: u32, input: Input) {
-        let id = |key: u8| 1000 + i32::from(key);
+        let id = |key: u8| match input {
+            Input::OnWithId(_, id) | Input::OffWithId(_, id) => id.map_or(-1, u32::cast_signed),
+            _ => 1000 + i32::from(key),
+        };
         let on = |channel: u8, key: u8, velocity| {
             let (channel, pitch) = (channel.into(), key.into());
             let note = NoteOnEvent { channel, pitch, tuning: 0.0, velocity, length: 0, noteId: id(key) };
@@ -43,10 +48,17 @@ impl Vst3Player {
             (kNoteExpressionValueEvent, Event__type0 { noteExpressionValue: expression })
         };
         let (kind, payload) = match input {
-            Input::On(key) => on(0, key, 0.8),
-            Input::Off(key) => off(0, key),
+            Input::On(key) | Input::OnWithId(key, _) => on(0, key, 0.8),
+            Input::Off(key) | Input::OffWithId(key, _) => off(0, key),
             Input::Midi([status @ 0x90..=0x9f, key, velocity]) => on(status & 15, key, f32::from(velocity) / 127.0),
             Input::Midi([status @ 0x80..=0x8f, key, _]) => off(status & 15, key),
+            Input::Midi([status @ 0xa0..=0xaf, key, pressure]) => {
+                let (channel, pitch, pressure) = ((status & 15).into(), key.into(), f32::from(pressure) / 127.0);
+                (
+                    kPolyPressureEvent,
+                    Event__type0 { polyPressure: PolyPressureEvent { channel, pitch, pressure, noteId: -1 } },
+                )
+            }
             Input::Midi(bytes) => {
                 let (id, knob) = self.controller_as_parameter(bytes);
                 return inputs.add_point(id, frame, knob);
