@@ -1,28 +1,19 @@
-//! The safety ceiling on our own device output. The engine has no limiter, as loud presets depend on that.
-//!
-//! The gain drops at once and recovers slowly, so it adds no latency, and what stays below the ceiling passes untouched.
+//! The safety ceiling on our own device output: the engine's limiter, whether or not the sound has its own switched on.
+
+use moondust_engine::Limiter;
 
 /// -0.3 dBFS, which also leaves integer formats room to round.
 const CEILING: f32 = 0.966;
-const RECOVERY_S: f32 = 0.2;
 
-pub struct Ceiling {
-    /// The recent peak, falling away.
-    level: f32,
-    fall: f32,
-}
+pub struct Ceiling(Limiter);
 
 impl Ceiling {
     pub fn new(rate_hz: f32) -> Self {
-        Self { level: CEILING, fall: (-1.0 / (RECOVERY_S * rate_hz)).exp() }
+        Self(Limiter::new(rate_hz))
     }
 
-    /// Both sides get the same gain, so the image does not shift.
     pub fn limit(&mut self, frame: [f32; 2]) -> [f32; 2] {
-        let [left, right] = frame.map(|sample| if sample.is_finite() { sample } else { 0.0 });
-        self.level = (self.level * self.fall).max(CEILING).max(left.abs()).max(right.abs());
-        let gain = CEILING / self.level;
-        [left, right].map(|sample| (sample * gain).clamp(-CEILING, CEILING))
+        self.0.limit(frame.map(|sample| if sample.is_finite() { sample } else { 0.0 }), CEILING)
     }
 }
 
