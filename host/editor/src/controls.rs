@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use egui::{Id, Response, Ui, Vec2};
-use moondust_engine::{Param, Patch};
-use moondust_instance::{Applied, Author, Error, Gesture, Instance, LiveSound, Options, Saving, Status};
+use moondust_engine::groups::{MACROS, ROUTES};
+use moondust_engine::menus::{Menu, RouteSource};
+use moondust_engine::{Param, Patch, RouteTarget};
+use moondust_instance::{Applied, Author, Error, Gesture, Instance, LiveSound, MacroNames, Options, Saving, Status};
 
+use crate::modulation::{self, ModulationView};
 use crate::notices::Notices;
 use crate::typed_value::TypedValue;
 use crate::values;
@@ -30,6 +33,8 @@ pub struct SoundControls {
     pub learning: Option<Param>,
     pub typing: Option<TypedValue>,
     pub notices: Notices,
+    pub modulation: ModulationView,
+    pub macro_names: MacroNames,
     hold: Option<OpenGesture>,
     /// Where a drag has got to before snapping, so that slow moves add up.
     drag_position: Vec2,
@@ -47,6 +52,8 @@ impl SoundControls {
             learning: None,
             typing: None,
             notices: Notices::default(),
+            modulation: ModulationView::default(),
+            macro_names: MacroNames::default(),
             hold: None,
             drag_position: Vec2::ZERO,
             lit_until_s: [0.0; Param::COUNT],
@@ -58,6 +65,8 @@ impl SoundControls {
         self.now_s = ui.input(|input| input.time);
         LiveSound { patch: self.patch, status: self.status } = self.instance.sound();
         self.learning = self.instance.learning();
+        self.macro_names = self.instance.macro_names();
+        self.modulation.source_values = self.instance.source_values();
         // Before anything is drawn, as what was pressed may save the sound, or take the field off the screen.
         let pressed_at = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
         if let Some(draft) = self.typing.take_if(|draft| pressed_at.is_some_and(|at| !draft.field.contains(at))) {
@@ -87,12 +96,18 @@ impl SoundControls {
         if let Some(left_s) = remaining.reduce(f64::min) {
             ui.request_repaint_after(Duration::from_secs_f64((left_s - FADE_S).max(0.04)));
         }
+        self.modulation.dragged.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
         // A field that has left the screen cannot finish.
         self.typing.take_if(|_| ui.memory(|memory| memory.focused().is_none()));
     }
 
     pub fn is_active(&self, param: Param) -> bool {
         self.patch.inert(param).is_none() || param == Param::MpePitchBendRange && self.status.options.always_mpe
+    }
+
+    /// The value with its modulation while a note sounds, and else as it is stored.
+    pub fn played(&self, param: Param) -> f32 {
+        self.modulation.live_value(&self.patch, param).unwrap_or(self.patch[param])
     }
 
     /// One edit, and one undo step.
@@ -104,6 +119,29 @@ impl SoundControls {
 
     pub fn reset(&mut self, params: &[Param]) {
         self.set(&params.iter().map(|&param| (param, param.default_value())).collect::<Vec<_>>());
+    }
+
+    /// Routes a source to a target, unless it is already, and picks out its routes.
+    pub fn connect(&mut self, source: RouteSource, target: RouteTarget) {
+        self.modulation.selected = Some(source);
+        if self.patch.routes().any(|(_, route)| (route.source, route.target) == (source, target)) {
+            return;
+        }
+        let mut routed = self.patch.clone();
+        if self.notices.check(routed.set_route(modulation::first_route(&self.patch, source, target))).is_some() {
+            self.set(&self.patch.differences(&routed).map(|param| (param, routed[param])).collect::<Vec<_>>());
+        }
+    }
+
+    pub fn remove_route(&mut self, slot: usize) {
+        let params = ROUTES[slot];
+        self.reset(&[params.source, params.target, params.amount, params.via]);
+    }
+
+    /// A macro goes by the name that the preset gives it.
+    pub fn source_name(&self, source: RouteSource) -> String {
+        let given = MACROS.iter().zip(&self.macro_names).find(|((_, each), name)| *each == source && !name.is_empty());
+        given.map_or(source.label(), |(_, name)| name).to_owned()
     }
 
     /// Part of a drag, which becomes one undo step when the button is released.

@@ -12,15 +12,17 @@ use crate::devices::{DeviceStatus, Devices, SharedDevices};
 use crate::feed::Feed;
 use crate::keyboard::Keyboard;
 use crate::layout::Cut;
+use crate::macros::MacroPanel;
 use crate::memory::{self, EditorMemory};
 use crate::monitor::Monitor;
+use crate::pages::keys::KeysPage;
 use crate::pages::settings::SettingsPage;
 use crate::pages::{self, Page};
 use crate::scaling::{self, Scaling};
 use crate::theme::{self, GAP};
 use crate::words::Words;
 use crate::worker::Worker;
-use crate::{foot, header, shortcuts};
+use crate::{foot, header, shortcuts, sources};
 
 const SIDE_WIDTH: f32 = 236.0;
 
@@ -36,9 +38,11 @@ pub struct Editor {
     scaling: Scaling,
     monitor: Monitor,
     keyboard: Keyboard,
+    macros: MacroPanel,
     feed: Feed,
     words: Words,
     browser: Browser,
+    keys: KeysPage,
     settings: SettingsPage,
     wanted_keys: Option<Vec<Key>>,
     subscription: Option<Subscription>,
@@ -93,6 +97,8 @@ impl Editor {
             stored,
             opened_size: None,
             monitor: Monitor::default(),
+            macros: MacroPanel::default(),
+            keys: KeysPage::default(),
             words: Words::default(),
             browser: Browser::default(),
             settings: SettingsPage::default(),
@@ -135,13 +141,19 @@ impl Editor {
         let Self { controls, monitor, browser, memory, worker, .. } = self;
         let mut rest = window.shrink2(vec2(GAP, 0.0));
         let top = rest.cut_top(52.0, 0.0);
-        let foot = rest.cut_bottom(28.0, 0.0).band(20.0);
-        let keys = rest.cut_bottom(58.0, GAP);
         let mut side = rest.cut_right(SIDE_WIDTH, GAP);
+        let foot = rest.cut_bottom(26.0, 0.0).band(20.0);
+        let keys = rest.cut_bottom(42.0, 6.0);
+        let source_strip = rest.cut_bottom(20.0, GAP);
+        side.max.y -= GAP;
+        let macros = side.cut_bottom(side.bottom() - source_strip.top(), GAP);
 
         header::show(ui, controls, browser, memory, monitor, top);
         pages::tabs::show(ui, controls, rest.cut_top(28.0, 6.0), &mut memory.page);
         match memory.page {
+            Page::Keys => self.keys.show(ui, controls, rest),
+            Page::Routes => pages::routes::show(ui, controls, rest),
+            Page::Swirl => pages::swirl::show(ui, controls, rest),
             Page::Voice => pages::voice::show(ui, controls, monitor, rest),
             Page::Motion => pages::motion::show(ui, controls, rest),
             Page::Space => pages::space::show(ui, controls, rest),
@@ -155,9 +167,11 @@ impl Editor {
         }
         self.words.show(ui, controls, worker, side.cut_top(Words::HEIGHT, GAP));
         self.feed.show(ui, controls, side);
+        self.macros.show(ui, controls, macros);
+        sources::show(ui, controls, source_strip);
         self.keyboard.show(ui, keys);
-        self.show_foot(ui, foot.with_max_x(foot.right() - 14.0));
-        scaling::grip(ui, Rect::from_min_max(window.max - vec2(20.0, 20.0), window.max));
+        self.show_foot(ui, foot);
+        scaling::grip(ui, Rect::from_min_max(window.max - vec2(14.0, 14.0), window.max));
     }
 
     fn show_foot(&mut self, ui: &Ui, rect: Rect) {

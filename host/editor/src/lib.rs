@@ -15,13 +15,16 @@ mod foot;
 mod header;
 mod keyboard;
 mod layout;
+mod macros;
 mod memory;
+mod modulation;
 mod monitor;
 mod notices;
 mod pages;
 mod pictures;
 mod scaling;
 mod shortcuts;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -57,7 +57,7 @@ pub fn grip(ui: &Ui, rect: Rect) {
         request_scale(ui, ((corner.x + corner.y) / 2.0).clamp(MIN_SIZE[0] / BASE_SIZE.x, 2.0));
     }
     let stroke = Stroke::new(1.0, if response.hovered() { theme::INK } else { theme::FAINT_INK });
-    let corner = rect.max - Vec2::splat(4.0);
+    let corner = rect.max - Vec2::splat(2.0);
     for reach in [4.0, 8.0] {
         ui.painter().line_segment([corner - vec2(reach, 0.0), corner - vec2(0.0, reach)], stroke);
     }

@@ -26,6 +26,8 @@ pub const FILTERS: Color32 = Color32::from_rgb(112, 208, 232);
 pub const MOTION: Color32 = Color32::from_rgb(184, 160, 255);
 pub const SPACE: Color32 = Color32::from_rgb(132, 172, 255);
 pub const COLOUR: Color32 = Color32::from_rgb(255, 152, 136);
+/// Only modulation is pink.
+pub const ROUTES: Color32 = Color32::from_rgb(255, 138, 214);
 pub const SILVER: Color32 = Color32::from_rgb(208, 215, 236);
 /// Only the assistant's doings are green.
 pub const ASSISTANT: Color32 = Color32::from_rgb(122, 240, 172);

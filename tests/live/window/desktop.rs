@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Pos2, Rect, pos2, vec2};
+use moondust_instance::Connection;
 use moondust_test_rig::{Client, Home, has_programs, json, wait_for, wait_until};
 
 use super::layout;
@@ -15,7 +16,7 @@ use crate::jack;
 use crate::process::Process;
 
 const OPEN_TAB_RGB: [u8; 3] = [38, 42, 60];
-const SCREEN_WIDTH: u64 = 1800;
+const SCREEN_WIDTH: u32 = 1800;
 
 /// In the order that they must stop.
 pub struct Desktop {
@@ -52,6 +53,10 @@ impl Desktop {
         assert!(self.app.quit());
         self.app = launch(&self.home, &self.display, "Init");
         self.focus();
+    }
+
+    pub fn instance(&self) -> Connection {
+        layout::running_app(&self.home)
     }
 
     pub fn lose_display(&mut self) {
@@ -134,23 +139,33 @@ impl Desktop {
         status.lines().find(|line| line.starts_with("voluntary_ctxt_switches")).unwrap().into()
     }
 
-    /// The screen as an XWD image, which Xvfb keeps up to date.
-    pub fn screen_file(&self) -> String {
-        self.home.file("Xvfb_screen0")
+    /// The window's pixels, row by row, and its size.
+    pub fn picture(&self) -> (Vec<u8>, [u32; 2]) {
+        let [width, height] = [1200.0, 740.0].map(|points| (points * self.scale) as u32);
+        let screen = self.pixels(0, 0, SCREEN_WIDTH * height);
+        let rows = screen.chunks(SCREEN_WIDTH as usize).flat_map(|row| row[..width as usize].as_flattened());
+        (rows.copied().collect(), [width, height])
     }
 
-    fn pixel(&self, Pos2 { x, y }: Pos2) -> [u8; 3] {
-        let screen = File::open(self.screen_file()).unwrap();
-        let word = |offset: u64| {
-            let mut bytes = [0; 4];
-            screen.read_exact_at(&mut bytes, offset).unwrap();
-            bytes
+    fn pixel(&self, point: Pos2) -> [u8; 3] {
+        self.pixels((point.x * self.scale) as u32, (point.y * self.scale) as u32, 1)[0]
+    }
+
+    /// Red, green and blue, from the XWD image of the screen that Xvfb keeps up to date.
+    fn pixels(&self, x: u32, y: u32, count: u32) -> Vec<[u8; 3]> {
+        let screen = File::open(self.home.file("Xvfb_screen0")).unwrap();
+        let words = |offset: u32, count: u32| {
+            let mut words = vec![[0; 4]; count as usize];
+            screen.read_exact_at(words.as_flattened_mut(), offset.into()).unwrap();
+            words
         };
         // The pixels follow the header and a palette of 12 bytes a colour.
-        let start = u32::from_be_bytes(word(0)) + 12 * u32::from_be_bytes(word(76));
-        let [blue, green, red, _] =
-            word(u64::from(start) + 4 * ((y * self.scale) as u64 * SCREEN_WIDTH + (x * self.scale) as u64));
-        [red, green, blue]
+        let header = words(0, 20);
+        let start = u32::from_be_bytes(header[0]) + 12 * u32::from_be_bytes(header[19]);
+        words(start + 4 * (y * SCREEN_WIDTH + x), count)
+            .into_iter()
+            .map(|[blue, green, red, _]| [red, green, blue])
+            .collect()
     }
 
     fn window(&self) -> String {

@@ -4,15 +4,18 @@ use eframe::egui::{Rect, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use moondust_editor::{DeviceChoice, DeviceChoices, DeviceStatus, Devices, Editor};
-use moondust_instance::{Author, Directory, Edit, Instance, Role, Setup};
+use moondust_instance::{Author, Connection, Directory, Edit, Instance, Role, Setup};
 use moondust_presets::Folders;
 use moondust_test_rig::{Home, json, wait_for};
 
+pub fn running_app(home: &Home) -> Connection {
+    wait_for("the app", || Directory::new(&Folders::under(home.path())).connections().pop())
+}
+
 /// Where a control is at 100 %, with this page open and the running app's sound loaded.
 pub fn find(home: &Home, page: &str, name: &str) -> Rect {
-    let folders = Folders::under(home.path());
-    let app = wait_for("the app to answer", || Directory::new(&folders).connections().first()?.read().ok());
-    let instance = Instance::new(Setup::new(folders, Role::Embedded));
+    let app = running_app(home).read().unwrap();
+    let instance = Instance::new(Setup::new(Folders::under(home.path()), Role::Embedded));
     instance.load(&app.status.preset.name, Author::Host).unwrap();
     instance.apply(Edit::between(Author::Host, &instance.patch(), &app.patch)).unwrap();
     instance.set_editor_settings(json!({"page": page.to_lowercase()}).to_string());

@@ -46,7 +46,7 @@ impl Keyboard {
             1 => "1 voice".into(),
             count => format!("{count} voices"),
         };
-        text::label(ui, corner.cut_bottom(20.0, 4.0), Align2::CENTER_CENTER, &voices, theme::small(), theme::FAINT_INK);
+        text::label(ui, corner.cut_bottom(15.0, 2.0), Align2::CENTER_CENTER, &voices, theme::small(), theme::FAINT_INK);
         if Button::new("Panic").show(ui, corner).on_hover_text("Silences every note and echo at once.").clicked() {
             instance.panic();
         }

@@ -4,10 +4,11 @@ use egui::{Align2, Popup, Rect, ScrollArea, Ui, vec2};
 use moondust_engine::Param;
 use moondust_instance::threads::lock;
 
+use super::UNUSED_SWITCHES;
 use crate::controls::SoundControls;
 use crate::devices::{DeviceChoice, DeviceChoices, DeviceStatus, SharedDevices};
 use crate::layout::Cut;
-use crate::widgets::{Button, button, text, titled_frame};
+use crate::widgets::{Button, Choice, Panel, button, text, titled_frame};
 use crate::{notices, scaling, theme};
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -23,10 +24,13 @@ impl SettingsPage {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut SoundControls, devices: Option<&SharedDevices>, page: Rect) {
         let [mut left, mut right] = page.columns([1.0, 1.0]);
         instance(ui, controls, left.cut_top(136.0, theme::GAP));
+        let unused = Panel::new(ui, controls, left.cut_bottom(64.0, theme::GAP), theme::SILVER);
+        let switches = UNUSED_SWITCHES.map(|(param, label)| Choice::Chip(param, label));
+        unused.titled("Kept for Space Dust's files, with no effect", None, &[]).choices_above(&switches);
         match devices {
             Some(devices) => {
                 self.devices(ui, controls, devices, left);
-                let keys = right.cut_bottom(336.0, theme::GAP);
+                let keys = right.cut_bottom(360.0, theme::GAP);
                 learned(ui, controls, right);
                 help(ui, keys, true);
             }
@@ -166,7 +170,8 @@ fn help(ui: &Ui, rect: Rect, is_app: bool) {
         ("Shift".into(), "The same, finely"),
         ("Double-click".into(), "Reset"),
         ("Click a value".into(), "Type one, such as 1.2 kHz, 250 ms or 1/8"),
-        ("Right-click".into(), "MIDI learn"),
+        ("Right-click".into(), "MIDI learn, or add and remove routes"),
+        ("Drag a source".into(), "Route it to a knob; drag the ring for its depth"),
         ("Tab".into(), "Go to the next control"),
         ("Arrows".into(), "Turn the knob that has the focus"),
         ("Enter, Delete".into(), "Type its value, or reset it"),

@@ -1,4 +1,4 @@
-//! Delay, reverb, grain delay, phaser and flanger, in the order that they run.
+//! Delay, the two reverbs and the grain delay, in the order that they run.
 
 use egui::{Rect, Ui};
 use moondust_engine::{Param, Param::*};
@@ -11,9 +11,8 @@ use crate::theme::{FILTERS, SPACE};
 use crate::widgets::{Choice::*, Panel};
 
 pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
-    let [delays, reverbs, grains, sweeps] = page.rows([1.0; 4]);
+    let [delays, reverbs, halls, grains] = page.rows([1.0; 4]);
     let [delays, reverbs, grains] = [delays, reverbs, grains].map(|row| row.columns([562.0, 370.0]));
-    let sweeps = sweeps.columns([497.0, 435.0]);
 
     delay(Panel::new(ui, controls, delays[0], SPACE));
     let filters = [[DelayFilterHpCutoff, DelayFilterHpResonance], [DelayFilterLpCutoff, DelayFilterLpResonance]];
@@ -35,6 +34,8 @@ pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
         filters,
     );
 
+    hall(Panel::new(ui, controls, halls, SPACE));
+
     grain_delay(Panel::new(ui, controls, grains[0], SPACE));
     let filters = [
         [GrainDelayFilterHpCutoff, GrainDelayFilterHpResonance],
@@ -42,18 +43,10 @@ pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
     ];
     let panel = Panel::new(ui, controls, grains[1], FILTERS);
     tone(panel, "Grain tone", GrainDelayFilterShow, GrainDelayFilterWarmSaturation, filters);
-
-    phaser(Panel::new(ui, controls, sweeps[0], SPACE));
-    flanger(Panel::new(ui, controls, sweeps[1], SPACE));
 }
 
 fn delay(panel: Panel) {
-    let switches = [
-        Chip(DelaySync, "Tempo sync"),
-        Chip(DelayPingPong, "Ping-pong"),
-        Chip(DelayTripletEnabled, "Triplets"),
-        Chip(DelayTripletStraightToggle, "Straight too"),
-    ];
+    let switches = [Chip(DelaySync, "Tempo sync"), Chip(DelayPingPong, "Ping-pong")];
     let mut panel = panel.titled("Delay", Some(DelayEnabled), &switches);
     panel.knobs_beside(&[(DelayRate, "Time"), (DelayDecay, "Feedback"), (DelayDryWet, "Mix")]);
     let is_long = panel.controls.patch.delay_time_s(panel.controls.status.tempo_bpm) > 0.4;
@@ -65,6 +58,20 @@ fn reverb(panel: Panel) {
     panel.knobs_beside(&[(ReverbDecayTime, "Decay"), (ReverbWetMix, "Mix")]);
     let is_long = panel.controls.patch[ReverbDecayTime] > 200.0;
     preview::show(&panel, ReverbEnabled, TestSound::Tail(if is_long { 4.0 } else { 1.5 }));
+}
+
+fn hall(panel: Panel) {
+    let mut panel = panel.titled("Hall", Some(HallEnabled), &[]);
+    panel.knobs_beside(&[
+        (HallDecay, "Decay"),
+        (HallPreDelay, "Pre-delay"),
+        (HallSize, "Size"),
+        (HallDamping, "Damping"),
+        (HallLowCut, "Low cut"),
+        (HallMix, "Mix"),
+    ]);
+    let is_long = panel.controls.patch[HallDecay] > 2.5;
+    preview::show(&panel, HallEnabled, TestSound::Tail(if is_long { 5.0 } else { 2.0 }));
 }
 
 fn grain_delay(panel: Panel) {
@@ -87,34 +94,4 @@ fn tone(panel: Panel, title: &str, switch: Param, warm: Param, filters: [[Param;
     let [[low_cut, low_peak], [high_cut, high_peak]] = filters;
     panel.knobs_beside(&[(low_cut, "Low cut"), (low_peak, "Reso"), (high_cut, "High cut"), (high_peak, "Reso")]);
     response::tone(&mut panel, filters);
-}
-
-fn phaser(panel: Panel) {
-    let switches = [
-        Segments(PhaserStages, &["4 stages", "6 stages"]),
-        Chip(PhaserVintageMode, "Vintage"),
-        Chip(PhaserScriptMode, "Script"),
-    ];
-    let mut panel = panel.titled("Phaser", Some(PhaserEnabled), &switches);
-    panel.knobs_beside(&[
-        (PhaserCentre, "Centre"),
-        (PhaserRate, "Rate"),
-        (PhaserDepth, "Depth"),
-        (PhaserFeedback, "Feedback"),
-        (PhaserStereoOffset, "Width"),
-        (PhaserMix, "Mix"),
-    ]);
-    preview::show(&panel, PhaserEnabled, TestSound::Sweep);
-}
-
-fn flanger(panel: Panel) {
-    let mut panel = panel.titled("Flanger", Some(FlangerEnabled), &[]);
-    panel.knobs_beside(&[
-        (FlangerRate, "Rate"),
-        (FlangerDepth, "Depth"),
-        (FlangerFeedback, "Feedback"),
-        (FlangerWidth, "Width"),
-        (FlangerMix, "Mix"),
-    ]);
-    preview::show(&panel, FlangerEnabled, TestSound::Sweep);
 }

@@ -1,36 +1,36 @@
 //! The row of tabs. A moon waxes along the signal's pages.
 
 use egui::accesskit::Role;
-use egui::{Align2, Rect, Sense, Ui, WidgetInfo, pos2};
+use egui::{Align2, Rect, Response, Sense, Ui, WidgetInfo, pos2};
 use moondust_engine::Param;
 
 use super::Page;
 use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
-use crate::widgets::{Icon, button, icons, text};
+use crate::widgets::{button, icons, text};
 
 /// Before the title, for the moon.
 const MOON_WIDTH: f32 = 33.0;
-const PLAIN_TAB_WIDTH: f32 = 84.0;
+const PLAIN_TAB_WIDTH: f32 = 78.0;
 
 pub fn show(ui: &Ui, controls: &SoundControls, mut row: Rect, open: &mut Page) {
     for (index, page) in Page::SIGNAL.into_iter().enumerate() {
-        if index > 0 {
-            Icon::Next.paint(ui.painter(), row.cut_left(24.0, 0.0).center(), theme::CHOSEN);
+        let rect = row.cut_left(MOON_WIDTH + text::width(ui.painter(), page.title(), theme::strong(13.0)) + 17.0, 2.0);
+        // A source that is dragged over a tab opens its page.
+        if tab(ui, rect, page, open, MOON_WIDTH).contains_pointer() && controls.modulation.dragged.is_some() {
+            *open = page;
         }
-        let rect = row.cut_left(MOON_WIDTH + text::width(ui.painter(), page.title(), theme::strong(13.0)) + 17.0, 0.0);
-        tab(ui, rect, page, open, MOON_WIDTH);
         let lit = page.tint().lerp_to_gamma(theme::SKY, if *open == page { 0.0 } else { 0.2 });
         icons::moon(
             ui.painter(),
             pos2(rect.left() + 19.0, rect.center().y),
             6.5,
-            (index + 1) as f32 / 5.0,
+            (index + 1) as f32 / Page::SIGNAL.len() as f32,
             lit,
             theme::HOVERED,
         );
-        let on_page = Param::ALL.into_iter().filter(|&param| Page::of(param) == page);
+        let on_page = Param::ALL.into_iter().filter(|&param| Page::of(param) == Some(page));
         let glow = on_page.map(|param| controls.glow(param)).fold(0.0, f32::max);
         ui.painter().circle_filled(
             pos2(rect.right() - 9.0, rect.center().y),
@@ -44,7 +44,7 @@ pub fn show(ui: &Ui, controls: &SoundControls, mut row: Rect, open: &mut Page) {
     }
 }
 
-fn tab(ui: &Ui, rect: Rect, page: Page, open: &mut Page, indent: f32) {
+fn tab(ui: &Ui, rect: Rect, page: Page, open: &mut Page, indent: f32) -> Response {
     let response = ui.interact(rect, ui.make_persistent_id(("tab", page.title())), Sense::click());
     if response.clicked() {
         *open = page;
@@ -59,4 +59,5 @@ fn tab(ui: &Ui, rect: Rect, page: Page, open: &mut Page, indent: f32) {
     let align = if indent > 0.0 { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
     text::line(ui.painter(), room, align, page.title(), theme::strong(13.0), ink);
     button::mark_focus(ui, &response);
+    response
 }

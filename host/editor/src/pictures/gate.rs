@@ -2,37 +2,19 @@
 
 use egui::accesskit::Role;
 use egui::{Align2, PointerButton, Sense, WidgetInfo, vec2};
-use moondust_engine::{Param, Param::*};
+use moondust_engine::Param::TranceGateMix;
+use moondust_engine::groups::GATE_STEPS;
 
 use crate::canvas::Canvas;
 use crate::layout::Cut;
 use crate::theme;
 use crate::widgets::{Panel, button, control};
 
-const STEPS: [Param; 16] = [
-    TranceGateStep1,
-    TranceGateStep2,
-    TranceGateStep3,
-    TranceGateStep4,
-    TranceGateStep5,
-    TranceGateStep6,
-    TranceGateStep7,
-    TranceGateStep8,
-    TranceGateStep9,
-    TranceGateStep10,
-    TranceGateStep11,
-    TranceGateStep12,
-    TranceGateStep13,
-    TranceGateStep14,
-    TranceGateStep15,
-    TranceGateStep16,
-];
-
 pub fn steps(panel: &mut Panel) {
     let canvas = Canvas::in_panel(panel, vec2(6.0, 6.0), true);
     let Panel { ui, controls, .. } = panel;
     let cell = |index: usize| canvas.plot.cell(index / 4, 4, 9.0).cell(index % 4, 4, 3.0);
-    for (index, &param) in STEPS.iter().enumerate() {
+    for (index, &param) in GATE_STEPS.iter().enumerate() {
         let response = ui.interact(cell(index), ui.make_persistent_id(param), Sense::click_and_drag());
         let open = controls.patch.is_on(param);
         response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, open, param.name()));
@@ -42,8 +24,9 @@ pub fn steps(panel: &mut Panel) {
             && response.dragged_by(PointerButton::Primary)
         {
             let paint = f32::from(open != response.drag_started());
-            let reached = (0..STEPS.len()).rfind(|&other| cell(other).left() <= pointer.x).unwrap_or(0);
-            let values: Vec<_> = STEPS[index.min(reached)..=index.max(reached)].iter().map(|&p| (p, paint)).collect();
+            let reached = (0..GATE_STEPS.len()).rfind(|&other| cell(other).left() <= pointer.x).unwrap_or(0);
+            let values: Vec<_> =
+                GATE_STEPS[index.min(reached)..=index.max(reached)].iter().map(|&p| (p, paint)).collect();
             controls.drag(response.id, &values);
         }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Align2, Stroke, vec2};
+use moondust_engine::menus::{Menu, Waveform};
 use moondust_engine::{Engine, Event, Param, Param::*, Patch, Transport};
 
 use crate::canvas::Canvas;
@@ -90,9 +91,17 @@ pub fn show(panel: &Panel, switch: Param, sound: TestSound) {
 
 impl TestSound {
     fn source(self) -> Patch {
-        let sine = [(Osc1Waveform, 0.0), (Osc1Level, 1.0), (Osc2Level, 0.0), (EnvSustain, 1.0), (MasterVolume, 1.0)];
+        let sine = [
+            (Osc1Waveform, Waveform::Sine.value()),
+            (Osc1Level, 1.0),
+            (Osc2Level, 0.0),
+            (EnvSustain, 1.0),
+            (MasterVolume, 1.0),
+        ];
         let shape: &[(Param, f32)] = match self {
-            Self::Tail(_) => &[(Osc1Waveform, 2.0), (Osc1Level, 0.6), (EnvDecay, 0.03), (EnvSustain, 0.0)],
+            Self::Tail(_) => {
+                &[(Osc1Waveform, Waveform::Saw.value()), (Osc1Level, 0.6), (EnvDecay, 0.03), (EnvSustain, 0.0)]
+            }
             Self::Pluck => &[(EnvDecay, 0.25), (EnvSustain, 0.2)],
             Self::Hit => &[(Osc1Level, 0.0)],
             Self::Sweep => &[(Osc1Level, 0.8)],

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align2, remap, vec2};
+use egui::{Align2, Stroke, remap, vec2};
+use moondust_engine::groups::{EQ_BANDS, EqBandParams};
 use moondust_engine::{Param, Param::*, Patch, curves};
 
 use super::handle::DragHandle;
@@ -15,24 +16,25 @@ const FILTER_RANGE_DB: RangeInclusive<f32> = -36.0..=30.0;
 const TONE_RANGE_DB: RangeInclusive<f32> = -30.0..=20.0;
 const EQ_REACH_DB: f32 = 18.0;
 
-pub const EQ_BANDS: [[Param; 3]; 5] = [
-    [FinalEqB1Freq, FinalEqB1Gain, FinalEqB1Q],
-    [FinalEqB2Freq, FinalEqB2Gain, FinalEqB2Q],
-    [FinalEqB3Freq, FinalEqB3Gain, FinalEqB3Q],
-    [FinalEqB4Freq, FinalEqB4Gain, FinalEqB4Q],
-    [FinalEqB5Freq, FinalEqB5Gain, FinalEqB5Q],
-];
-
-/// Any of the voice's three filters, which are built alike.
+/// Any of the voice's three filters. While a note plays, a second curve shows where modulation has taken it.
 pub fn filter(panel: &mut Panel, [mode, cutoff, resonance]: [Param; 3], monitor: Option<&Monitor>) {
     let patch = &panel.controls.patch;
-    let alone = Patch::default()
-        .with(FilterMode, patch[mode])
-        .with(FilterCutoff, patch[cutoff])
-        .with(FilterResonance, patch[resonance]);
-    let height = |hz| remap(curves::filter_gain_db(&alone, hz), FILTER_RANGE_DB, 0.0..=1.0);
+    // Only the main filter has models.
+    let model = if cutoff == FilterCutoff { patch[FilterModel] } else { FilterModel.default_value() };
+    let with = |cutoff_hz: f32, resonance: f32| {
+        let alone = Patch::default().with(FilterModel, model).with(FilterMode, patch[mode]);
+        let alone = alone.with(FilterCutoff, cutoff_hz).with(FilterResonance, resonance);
+        move |hz| remap(curves::filter_gain_db(&alone, hz), FILTER_RANGE_DB, 0.0..=1.0)
+    };
+    let (stored, played) =
+        ([patch[cutoff], patch[resonance]], [cutoff, resonance].map(|param| panel.controls.played(param)));
+    let height = with(stored[0], stored[1]);
     let canvas = begin(panel, cutoff, remap(0.0, FILTER_RANGE_DB, 0.0..=1.0), monitor);
     canvas.curve(canvas.sample(|x| height(hz_at(x))), 0.0);
+    if played != stored {
+        let height = with(played[0], played[1]);
+        canvas.trace(&canvas.sample(|x| height(hz_at(x))), Stroke::new(1.4, theme::ROUTES));
+    }
     let at = canvas.at(x_of_hz(patch[cutoff]), height(patch[cutoff]));
     // With this share the handle stays under the pointer as the peak rises.
     let (across, up) = (Some((cutoff, 1.0)), Some((resonance, 0.72)));
@@ -63,7 +65,7 @@ pub fn equaliser(panel: &mut Panel, monitor: &Monitor) {
     }
     let patch = panel.controls.patch.clone();
     canvas.curve(canvas.sample(|x| height(curves::eq_gain_db(&patch, hz_at(x)))), 0.5);
-    for (number, [frequency, gain, q]) in (1..).zip(EQ_BANDS) {
+    for (number, EqBandParams { frequency, gain, q }) in (1..).zip(EQ_BANDS) {
         DragHandle {
             name: &format!("EQ band {number}"),
             at: canvas.at(x_of_hz(patch[frequency]), height(patch[gain])),

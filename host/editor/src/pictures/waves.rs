@@ -1,34 +1,17 @@
-//! The shapes of the oscillators, the noise and the LFOs.
-
-use std::f32::consts::TAU;
+//! The shapes of the noise and the LFOs.
 
 use egui::{Stroke, vec2};
+use moondust_engine::menus::{LfoShape, NoiseColour};
 use moondust_engine::{Param, Param::*, curves};
 
 use super::handle::DragHandle;
 use crate::canvas::Canvas;
 use crate::widgets::Panel;
 
-const SAMPLE_AND_HOLD: usize = 5;
-
-/// `cycles` is how many show before tuning. Height follows the level.
-pub fn oscillator(panel: &Panel, [waveform, level, coarse]: [Param; 3], cycles: f32) {
-    let patch = &panel.controls.patch;
-    let cycles = cycles * (patch[coarse] / 12.0).exp2();
-    let shape = |phase: f32| match patch.choice(waveform) {
-        0 => (phase * TAU).sin(),
-        1 => 1.0 - 4.0 * ((phase + 0.25).fract() - 0.5).abs(),
-        2 => 2.0 * (phase + 0.5).fract() - 1.0,
-        _ => (0.5 - phase.fract()).signum(),
-    };
-    let canvas = centred(panel, waveform);
-    canvas.curve(canvas.sample(|x| 0.5 + 0.5 * patch[level].sqrt().max(0.25) * shape(x * cycles * 0.9999)), 0.5);
-}
-
 pub fn noise(panel: &Panel) {
     let patch = &panel.controls.patch;
     // Pink noise is rows of white noise, each half as fast as the last.
-    let rows = if patch.choice(NoiseType) == 0 { 1 } else { 6 };
+    let rows = if patch.menu::<NoiseColour>(NoiseType) == NoiseColour::White { 1 } else { 6 };
     let value = |x: f32| (0..rows).map(|row| scatter(((x * 90.0) as u32 >> row) + 100 * row)).sum::<f32>();
     let height = 0.5 * patch[NoiseLevel].sqrt().max(0.3) / (rows as f32).powf(0.6);
     let canvas = centred(panel, NoiseType);
@@ -40,31 +23,40 @@ pub fn noise(panel: &Panel) {
 pub fn lfo(panel: &mut Panel, [waveform, depth, phase]: [Param; 3]) {
     let patch = &panel.controls.patch;
     let (kind, amount, offset) = (patch.choice(waveform), depth.to_knob(patch[depth]), phase.to_knob(patch[phase]));
-    let shape = |x: f32| match kind {
-        SAMPLE_AND_HOLD => scatter((x * 11.999) as u32),
-        _ => curves::lfo_shape(kind, (x * 1.9999 + offset).fract()),
+    let is_stepped = patch.menu::<LfoShape>(waveform) == LfoShape::SampleAndHold;
+    let shape = |x: f32| match is_stepped {
+        true => scatter((x * 11.999) as u32),
+        false => curves::lfo_shape(kind, (x * 1.9999 + offset).fract()),
     };
     let canvas = centred(panel, waveform);
     canvas.time_line(0.5);
     canvas.trace(&canvas.sample(|x| 0.5 + 0.5 * shape(x)), Stroke::new(1.0, canvas.tint.gamma_multiply(0.25)));
     canvas.curve(canvas.sample(|x| 0.5 + 0.5 * amount * shape(x)), 0.5);
     // On the highest point of the second cycle, which moves left as the phase grows.
-    let shift = if kind == SAMPLE_AND_HOLD { 0.0 } else { offset / 2.0 };
+    let shift = if is_stepped { 0.0 } else { offset / 2.0 };
     let second_cycle = (1..100).map(|step| 0.5 + step as f32 / 200.0 - shift);
     let top = second_cycle.max_by(|&a, &b| shape(a).total_cmp(&shape(b))).unwrap_or(0.5);
     let at = canvas.at(top, 0.5 + 0.5 * amount * shape(top));
-    let across = (kind != SAMPLE_AND_HOLD).then_some((phase, -0.5));
+    let across = (!is_stepped).then_some((phase, -0.5));
     DragHandle { name: depth.name(), at, across, up: Some((depth, 0.5)), ..Default::default() }.show(panel, &canvas);
 }
 
-fn centred(panel: &Panel, active_with: Param) -> Canvas {
+/// Four cycles, from the phase at which a note starts.
+pub fn voice_lfo(panel: &Panel, [waveform, phase]: [Param; 2]) {
+    let patch = &panel.controls.patch;
+    let (shape, start) = (patch.menu(waveform), phase.to_knob(patch[phase]));
+    let canvas = centred(panel, waveform);
+    canvas.curve(canvas.sample(|x| 0.5 + 0.5 * curves::voice_lfo_shape(shape, start + x * 3.9999)), 0.5);
+}
+
+pub(super) fn centred(panel: &Panel, active_with: Param) -> Canvas {
     let canvas = Canvas::in_panel(panel, vec2(8.0, 7.0), panel.controls.is_active(active_with));
     canvas.level_line(0.5);
     canvas
 }
 
 /// A fixed, random-looking value from -1 to 1 for each index.
-fn scatter(index: u32) -> f32 {
+pub(super) fn scatter(index: u32) -> f32 {
     let mixed = (index + 3).wrapping_mul(0x9E37_79B9);
     let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x85EB_CA6B);
     (mixed >> 16) as f32 / 32767.5 - 1.0

@@ -39,9 +39,9 @@ fn turn_wheel(rig: &mut EditorRig, label: &str, notches: f32) {
 fn every_parameter_can_be_moved_with_the_pointer_on_its_page() {
     let mut rig = EditorRig::new();
     let mut moved = 0;
-    for page in Page::SIGNAL {
+    for page in Page::SIGNAL.into_iter().chain([Page::Settings]) {
         rig.go_to(page);
-        for param in Param::ALL.into_iter().filter(|&param| Page::of(param) == page) {
+        for param in Param::ALL.into_iter().filter(|&param| Page::of(param).unwrap_or(Page::Voice) == page) {
             let before = rig.instance.patch();
             match param.kind() {
                 Kind::Switch => rig.click(param.name()),
@@ -52,7 +52,7 @@ fn every_parameter_can_be_moved_with_the_pointer_on_its_page() {
                     let other = labels[(before.choice(param) + 1) % labels.len()];
                     if rig.harness.query_by_label(param.name()).is_some() {
                         rig.click(param.name());
-                        rig.click(other);
+                        rig.choose(other);
                     } else {
                         rig.click(&format!("{}: {other}", param.name()));
                     }

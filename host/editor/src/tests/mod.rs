@@ -3,7 +3,9 @@
 mod assistant;
 mod browser;
 mod controls;
+mod modulation;
 mod playing;
+mod tuning;
 mod window;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, Vec2};
@@ -100,6 +102,17 @@ impl EditorRig {
     #[track_caller]
     fn click(&mut self, label: &str) {
         self.click_at(self.rect(label).center(), PointerButton::Primary);
+    }
+
+    /// Clicks an option of the open menu.
+    #[track_caller]
+    fn choose(&mut self, label: &str) {
+        let label = crate::notices::capitalised(label);
+        let option = self
+            .harness
+            .query_all_by(|node| node.label().is_some_and(|its| its.trim_end_matches([' ', '⏵']) == label))
+            .last();
+        self.click_at(option.unwrap_or_else(|| panic!("no option {label:?}")).rect().center(), PointerButton::Primary);
     }
 
     fn click_at(&mut self, pos: Pos2, button: PointerButton) {

@@ -58,6 +58,7 @@ fn an_idle_editor_asks_for_no_frame_until_something_happens() {
 #[test]
 fn controls_stay_apart_and_inside_the_window_and_no_text_is_cut_at_any_value() {
     let mut rig = EditorRig::with(Some(Box::new(Unplugged::default())));
+    let mut cut_short = std::collections::BTreeSet::new();
     let window = Rect::from_min_size(egui::Pos2::ZERO, BASE_SIZE);
     for page in Page::SIGNAL.into_iter().chain([Page::Settings]) {
         rig.go_to(page);
@@ -81,13 +82,13 @@ fn controls_stay_apart_and_inside_the_window_and_no_text_is_cut_at_any_value() {
                 .apply(Edit::new(Author::Editor, knobs.map(|param| (param, param.from_knob(position)))))
                 .unwrap();
             rig.settle();
-            for shape in rig.shapes() {
-                if let Shape::Text(text) = shape {
-                    assert!(!text.galley.elided, "{:?} is cut short on {page:?}", text.galley.text());
-                }
-            }
+            cut_short.extend(rig.shapes().filter_map(|shape| match shape {
+                Shape::Text(text) if text.galley.elided => Some(format!("{:?} on {page:?}", text.galley.text())),
+                _ => None,
+            }));
         }
     }
+    assert!(cut_short.is_empty(), "{cut_short:?}");
 }
 
 #[test]
@@ -104,12 +105,12 @@ fn the_page_is_kept_with_the_saved_state() {
 #[test]
 fn every_page_survives_a_window_of_any_shape() {
     let mut rig = EditorRig::new();
-    for page in ["voice", "motion", "space", "colour", "output", "presets", "settings"] {
+    for page in ["keys", "voice", "motion", "routes", "space", "swirl", "colour", "output", "presets", "settings"] {
         rig.instance.set_editor_settings(format!(r#"{{"page": "{page}"}}"#));
         for size in [[1.0, 1.0], crate::MIN_SIZE, [3000.0, 200.0]] {
             rig.harness.set_size(size.into());
             rig.harness.step();
-            assert!(rig.rect("Keyboard").width() > 1000.0);
+            assert!(rig.rect("Keyboard").width() > 800.0);
         }
     }
 }

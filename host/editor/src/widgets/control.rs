@@ -2,10 +2,11 @@
 
 use egui::{Event, MouseWheelUnit, Rect, Response, RichText, Stroke, StrokeKind, Ui};
 use moondust_engine::Param;
+use moondust_engine::menus::{Menu, RouteSource};
 
-use super::icons;
+use super::{icons, rings};
 use crate::controls::{SoundControls, speed};
-use crate::theme;
+use crate::{modulation, theme};
 
 /// Of a knob's travel, for one notch of the wheel or one arrow key.
 const NOTCH_TURN: f32 = 0.02;
@@ -61,6 +62,9 @@ pub fn explain(controls: &mut SoundControls, param: Param, response: &Response) 
             let reason = inert.enabler().map_or(reason.clone(), |enabler| reason.replace(enabler.id(), enabler.name()));
             ui.label(RichText::new(format!("Dimmed: {reason}.")).color(theme::SOURCES));
         }
+        for (_, route) in modulation::routes_to(&controls.patch, param) {
+            ui.label(RichText::new(rings::describe(controls, route)).color(theme::ROUTES));
+        }
         if let Some(number) = controls.instance.controller_of(param) {
             ui.label(RichText::new(format!("Follows MIDI CC {number}.")).color(theme::SOFT_INK));
         }
@@ -71,7 +75,24 @@ pub fn explain(controls: &mut SoundControls, param: Param, response: &Response) 
             controls.reset(&[param]);
         }
         learn_menu(ui, controls, param);
+        route_menu(ui, controls, param);
     });
+}
+
+fn route_menu(ui: &mut Ui, controls: &mut SoundControls, param: Param) {
+    let Some(target) = param.route_target() else { return };
+    ui.menu_button("Modulate with", |ui| {
+        for source in RouteSource::ALL.iter().copied().filter(|&source| source != RouteSource::Off) {
+            if ui.button(controls.source_name(source)).clicked() {
+                controls.connect(source, target);
+            }
+        }
+    });
+    for (slot, route) in modulation::routes_to(&controls.patch, param).collect::<Vec<_>>() {
+        if ui.button(format!("Remove {}", rings::describe(controls, route))).clicked() {
+            controls.remove_route(slot);
+        }
+    }
 }
 
 fn learn_menu(ui: &mut Ui, controls: &SoundControls, param: Param) {

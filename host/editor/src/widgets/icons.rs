@@ -81,6 +81,11 @@ impl Icon {
     }
 }
 
+/// The angle of a knob at a position from 0 to 1, clockwise from twelve o'clock.
+pub fn knob_angle(position: f32) -> f32 {
+    (2.0 * position - 1.0) * 0.76 * PI
+}
+
 /// The point at an angle clockwise from twelve o'clock.
 pub fn on_circle(centre: Pos2, radius: f32, angle_rad: f32) -> Pos2 {
     centre + radius * Vec2::angled(angle_rad - PI / 2.0)

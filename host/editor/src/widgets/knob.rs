@@ -1,13 +1,12 @@
 //! A knob is a moon that waxes with its value, and a satellite whose orbit marks the position.
 
-use std::f32::consts::PI;
-
 use egui::accesskit::{Action, ActionData};
 use egui::{Align2, Color32, CursorIcon, EventFilter, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense};
 use egui::{Stroke, Ui, Vec2, WidgetInfo, pos2, vec2};
 use moondust_engine::Param;
 
-use super::{button, control, icons, text, typed};
+use super::icons::{self, knob_angle};
+use super::{button, control, rings, text, typed};
 use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::theme;
@@ -16,8 +15,6 @@ pub const HEIGHT: f32 = 72.0;
 const LINE_HEIGHT: f32 = 14.0;
 /// How far the pointer travels for a knob's whole range.
 const TRAVEL_POINTS: f32 = 200.0;
-/// To either side of twelve o'clock.
-const SWEEP_RAD: f32 = 0.76 * PI;
 
 /// Knobs are larger where there is height for it.
 pub fn size_for(room_height: f32) -> Vec2 {
@@ -59,6 +56,16 @@ pub fn bare(ui: &Ui, controls: &mut SoundControls, rect: Rect, dial: Rect, param
         radius - 5.0,
     );
     paint(ui, controls, param, centre, radius, tint, response.hovered() || response.dragged());
+    if let Some(target) = param.route_target() {
+        rings::accept_source(
+            ui,
+            controls,
+            target,
+            &response,
+            Rect::from_center_size(centre, Vec2::splat(2.0 * radius + 4.0)),
+        );
+        rings::show_depths(ui, controls, param, centre, radius);
+    }
     button::mark_focus(ui, &response);
     // The tooltip goes below the reading, not over it.
     control::explain(controls, param, &response.clone().with_new_rect(rect.with_max_y(rect.bottom() + LINE_HEIGHT)));
@@ -122,17 +129,17 @@ fn paint(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: 
     // A knob that goes both ways is a new moon in the middle.
     let (min, max) = param.range();
     let rest = if min == -max { 0.5 } else { 0.0 };
-    let angle = |position: f32| (2.0 * position - 1.0) * SWEEP_RAD;
 
     let dark = if touched { theme::HOVERED } else { theme::RAISED };
     let lit = dark.lerp_to_gamma(theme::tint_if(active, theme::SILVER.lerp_to_gamma(tint, 0.45)), 0.62);
-    icons::moon(painter, centre, radius - 6.0, (position - rest).abs() / (1.0 - rest), lit, dark);
+    let inset = if rings::paint_reach(ui, controls, param, centre, radius - 4.5) { 8.0 } else { 6.0 };
+    icons::moon(painter, centre, radius - inset, (position - rest).abs() / (1.0 - rest), lit, dark);
 
-    painter.line(icons::arc(centre, radius, -SWEEP_RAD, SWEEP_RAD), Stroke::new(1.5, theme::HOVERED));
+    painter.line(icons::arc(centre, radius, knob_angle(0.0), knob_angle(1.0)), Stroke::new(1.5, theme::HOVERED));
     if (position - rest).abs() > 1e-3 {
-        painter.line(icons::arc(centre, radius, angle(rest), angle(position)), Stroke::new(2.5, tint));
+        painter.line(icons::arc(centre, radius, knob_angle(rest), knob_angle(position)), Stroke::new(2.5, tint));
     }
-    let satellite = icons::on_circle(centre, radius, angle(position));
+    let satellite = icons::on_circle(centre, radius, knob_angle(position));
     painter.circle_filled(satellite, 4.6, theme::PANEL);
     painter.circle_filled(satellite, 3.2, if active { theme::INK } else { theme::FAINT_INK });
     if controls.instance.controller_of(param).is_some() {

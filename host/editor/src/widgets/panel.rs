@@ -19,9 +19,13 @@ pub struct Panel<'a> {
     bar: Rect,
 }
 
+pub fn paint_panel(ui: &Ui, rect: Rect) {
+    ui.painter().rect(rect, theme::PANEL_RADIUS, theme::PANEL, Stroke::new(1.0, theme::EDGE), StrokeKind::Inside);
+}
+
 /// Paints a panel's background, and returns its title bar and its body.
 fn frame(ui: &Ui, rect: Rect) -> (Rect, Rect) {
-    ui.painter().rect(rect, theme::PANEL_RADIUS, theme::PANEL, Stroke::new(1.0, theme::EDGE), StrokeKind::Inside);
+    paint_panel(ui, rect);
     let mut body = rect.shrink2(vec2(GAP, 7.0));
     (body.cut_top(BAR_HEIGHT, 6.0), body)
 }

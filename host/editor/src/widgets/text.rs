@@ -48,6 +48,11 @@ pub fn width(painter: &Painter, text: &str, font: FontId) -> f32 {
     painter.layout_no_wrap(text.into(), font, theme::INK).size().x.ceil()
 }
 
+/// The small font, or the tiny one if the text needs that to fit.
+pub fn font_within(painter: &Painter, text: &str, room: f32) -> FontId {
+    if width(painter, text, theme::small()) > room { theme::tiny() } else { theme::small() }
+}
+
 /// A one-line text field, with `name` for screen readers.
 pub fn field(ui: &mut Ui, rect: Rect, name: &str, hint: &str, text: &mut String) -> Response {
     let edit = TextEdit::singleline(text)

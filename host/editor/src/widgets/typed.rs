@@ -40,7 +40,14 @@ pub fn show(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, param: Param,
         ui.painter().rect_filled(rect, 3.0, theme::RAISED);
     }
     let ink = theme::ink_if(controls.is_active(param), theme::INK);
-    text::line(ui.painter(), rect, Align2::CENTER_CENTER, &reading, theme::small(), ink);
+    text::line(
+        ui.painter(),
+        rect,
+        Align2::CENTER_CENTER,
+        &reading,
+        text::font_within(ui.painter(), &reading, rect.width()),
+        ink,
+    );
 
     if response.clicked() || knob.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
         text::select_all(ui, id, &reading);
