@@ -2,7 +2,12 @@
 
 use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen};
 use crate::lifecycle::{assert_resources_return_to, resources};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use moondust_editor::Editor;
 use moondust_engine::Param::FilterCutoff;
+use moondust_instance::{Instance, Role, Setup};
+use moondust_presets::Folders;
 use moondust_test_rig::{Home, peak, wait_until};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -16,8 +21,16 @@ in_both_formats!(
 );
 
 const BASE_SIZE: [u32; 2] = [1200, 740];
-/// At 100 %, on the page that the editor opens on.
-const CUTOFF_KNOB: [u32; 2] = [518, 373];
+
+/// The middle of a control on the first page at 100 %, found in a second editor that is drawn nowhere.
+fn find(home: &Home, name: &str) -> [u32; 2] {
+    let editor = Editor::new(Instance::new(Setup::new(Folders::under(home.path()), Role::Embedded)));
+    let builder = Harness::builder().with_size(BASE_SIZE.map(|length| length as f32));
+    let mut harness = builder.build_ui_state(|ui, editor: &mut Editor| editor.ui(ui), editor);
+    harness.run_steps(2);
+    let centre = harness.get_by_label(name).rect().center();
+    [centre.x as u32, centre.y as u32]
+}
 
 /// Opens the editor and waits for it to be drawn. Gives the size that the host was told.
 fn open<H: Host>(host: &mut H, screen: &Screen, scale: f64) -> [u32; 2] {
@@ -128,11 +141,11 @@ fn the_corner_grip_resizes_the_hosts_window<H: Host>(_: &Home) {
     rack.host.close_window();
 }
 
-fn a_drag_is_one_gesture_and_the_space_bar_is_the_hosts<H: Host>(_: &Home) {
+fn a_drag_is_one_gesture_and_the_space_bar_is_the_hosts<H: Host>(home: &Home) {
     let Some(screen) = Screen::start() else { return };
     let mut rack = Rack::<H>::inactive();
     open(&mut rack.host, &screen, 1.0);
-    let [x, y] = CUTOFF_KNOB;
+    let [x, y] = find(home, FilterCutoff.name());
 
     screen.act(&format!("mousemove {x} {y} mousedown 1"));
     let (mut heard, mut drops) = (Vec::new(), (8..20).cycle());
