@@ -1,6 +1,6 @@
 //! Instances coming and going, and surroundings that fail.
 
-use crate::hosts::{Host, Input, RATE_HZ, Rack, set_environment};
+use crate::hosts::{Host, Input, RATE_HZ, Rack, Vst3, isolated, set_environment};
 use moondust_engine::Param::FilterCutoff;
 use moondust_instance::{Author, Directory, Edit};
 use moondust_presets::Folders;
@@ -118,4 +118,21 @@ fn it_plays_and_saves_with_no_usable_home<H: Host>(home: &Home) {
     let mut reopened = Rack::<H>::inactive();
     assert!(reopened.host.restore(&rack.host.save()));
     assert_eq!(reopened.value(FilterCutoff), 900.0);
+}
+
+#[test]
+fn a_vst3_that_is_terminated_and_initialised_again_is_reached_and_follows_its_file() {
+    isolated(|home| {
+        home.write_preset("Mine", &[("filterCutoff", 1000.0)]);
+        let (mut rack, mut assistant) = (Rack::<Vst3>::inactive(), Client::start(home));
+        assistant.ok("load_preset", json!({"preset": "Mine"}));
+        for cutoff_hz in [500.0, 700.0] {
+            rack.host.terminate_and_initialise();
+            rack.host.take_heard();
+            rack.edit_cutoff(&mut assistant, cutoff_hz);
+            assert_eq!(rack.value(FilterCutoff), cutoff_hz);
+            home.write_preset("Mine", &[("filterCutoff", 90.0)]);
+            wait_until("the file to be followed", || rack.value(FilterCutoff) == 90.0);
+        }
+    });
 }

@@ -1,8 +1,8 @@
 //! How any thread, the audio thread included, asks the worker to do something.
 
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::{PoisonError, RwLock};
 use std::thread::{self, Thread};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub(crate) enum Chore {
 #[derive(Default)]
 pub(crate) struct ChoreRequests {
     wanted: AtomicU8,
-    worker: OnceLock<Thread>,
+    worker: RwLock<Option<Thread>>,
 }
 
 const _: () = assert!((Chore::Stop as u32) < u8::BITS, "`wanted` needs a bit for each chore");
@@ -28,8 +28,9 @@ const _: () = assert!((Chore::Stop as u32) < u8::BITS, "`wanted` needs a bit for
 impl ChoreRequests {
     pub fn request(&self, chore: Chore) {
         let bit = 1 << chore as u8;
+        // The try fails only while a new worker registers, and that looks at the bits before it first sleeps.
         if self.wanted.fetch_or(bit, AcqRel) & bit == 0
-            && let Some(worker) = self.worker.get()
+            && let Ok(Some(worker)) = self.worker.try_read().as_deref()
         {
             worker.unpark();
         }
@@ -37,7 +38,7 @@ impl ChoreRequests {
 
     /// Makes the calling thread the one that requests wake.
     pub fn register_worker(&self) {
-        self.worker.get_or_init(thread::current);
+        *self.worker.write().unwrap_or_else(PoisonError::into_inner) = Some(thread::current());
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -15,7 +15,7 @@ use crate::step::Author;
 use crate::threads::lock;
 
 impl Instance {
-    /// Says whether this is the first time.
+    /// False if it has begun already.
     pub(crate) fn begin_following(&self) -> bool {
         let mut following = lock(&self.0.following);
         if std::mem::replace(&mut following.started, true) {

@@ -9,7 +9,7 @@ use crate::instance::Instance;
 use crate::notices::Notice;
 use crate::socket;
 use crate::status::Role;
-use crate::threads::{OwnedThread, contain};
+use crate::threads::{OwnedThread, contain, lock};
 
 /// Each chore, with the least time between two runs of it.
 const CHORES: [(Chore, Duration); 5] = [
@@ -26,15 +26,26 @@ pub struct InstanceThreads {
     // In this order: stopping the worker also ends a call that is waiting for an audition to begin.
     _worker: Option<OwnedThread>,
     _socket: Option<OwnedThread>,
+    _started: Option<Started>,
+}
+
+/// Dropped once the threads have ended, so that the instance can be started again.
+struct Started(Instance);
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        lock(&self.0.0.following).started = false;
+    }
 }
 
 impl Instance {
     /// Opens the socket by which assistants find the instance, follows its preset's file and publishes the live sound.
-    /// What cannot be done is listed in the status, and the rest carries on. Only the first call does anything.
+    /// What cannot be done is listed in the status, and the rest carries on. While its threads run, it does nothing.
     pub fn start(&self) -> InstanceThreads {
         if !self.begin_following() {
-            return InstanceThreads { _worker: None, _socket: None };
+            return InstanceThreads { _worker: None, _socket: None, _started: None };
         }
+        self.0.link.chores.clear(Chore::Stop);
         if matches!(self.0.role, Role::Plugin | Role::App) {
             self.recall_controllers();
         }
@@ -54,7 +65,7 @@ impl Instance {
                 self.report(Subsystem::Socket, Some(format!("assistants cannot reach this instance: {error}")));
             })
         });
-        InstanceThreads { _worker: worker.ok(), _socket: socket.and_then(Result::ok) }
+        InstanceThreads { _worker: worker.ok(), _socket: socket.and_then(Result::ok), _started: Some(Started(self.clone())) }
     }
 
     fn do_chores(&self) {

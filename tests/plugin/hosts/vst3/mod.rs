@@ -45,6 +45,15 @@ fn ok(result: tresult) {
 }
 
 impl Vst3 {
+    pub fn terminate_and_initialise(&self) {
+        // SAFETY: the plugin is loaded, and `daw` outlives it.
+        unsafe {
+            ok(self.component.terminate());
+            ok(self.component.initialize(pointer(&self.daw)));
+            ok(self.controller.setComponentHandler(pointer(&self.daw)));
+        }
+    }
+
     /// Tells the controller alone, as a host does for its own display.
     pub fn show_knob(&self, id: u32, knob: f64) {
         // SAFETY: the plugin is loaded, and the call takes no pointers.
