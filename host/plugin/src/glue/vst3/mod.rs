@@ -15,6 +15,7 @@ mod controller;
 mod entry;
 mod inherited;
 mod midi_changes;
+mod posted_task;
 mod processor;
 mod reporting;
 mod timer;

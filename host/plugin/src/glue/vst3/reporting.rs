@@ -3,6 +3,7 @@
 //! Windows and macOS have a message loop, which nice-plug posts to. On Linux we use the run loop of the host or of
 //! the open window. A Linux host that offers neither, or never runs it, is called from a thread of ours.
 
+use super::posted_task::PostedTask;
 use super::timer::Timer;
 use crate::host_values::HostCall;
 use crate::hosted::HostedInstance;
@@ -12,7 +13,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use vst3::ComPtr;
 use vst3::Steinberg::Linux::IRunLoop;
 use vst3::Steinberg::Vst::{IComponentHandler, IComponentHandler2, IComponentHandler2Trait, IComponentHandlerTrait};
@@ -25,8 +26,7 @@ pub(super) struct Reporter {
     hosted: Arc<HostedInstance>,
     handler: Mutex<Option<ComPtr<IComponentHandler>>>,
     is_reporting: AtomicBool,
-    /// A task is on its way to the UI thread, or running there.
-    is_posted: AtomicBool,
+    posted: PostedTask,
     /// Run-loop timers that have been seen to tick.
     live_timers: AtomicUsize,
 }
@@ -37,7 +37,7 @@ impl Reporter {
             hosted,
             handler: Mutex::new(None),
             is_reporting: false.into(),
-            is_posted: false.into(),
+            posted: PostedTask::default(),
             live_timers: 0.into(),
         }
     }
@@ -153,15 +153,11 @@ fn dispatch(reporter: &Arc<Reporter>) {
     if !cfg!(any(windows, target_os = "macos")) {
         return reporter.report();
     }
-    // nice-plug runs a task under a lock, so a second one would hang a host that runs its loop from inside the first.
-    if reporter.is_posted.swap(true, SeqCst) {
-        return;
-    }
+    let Some(ticket) = reporter.posted.ticket(Instant::now()) else { return };
     let (later, waiting_thread) = (Arc::downgrade(reporter), std::thread::current());
     reporter.hosted.run_on_ui_thread(move || {
         let Some(reporter) = later.upgrade() else { return };
-        contain(|| reporter.report());
-        reporter.is_posted.store(false, SeqCst);
+        ticket.run(|| _ = contain(|| reporter.report()));
         waiting_thread.unpark();
     });
 }
