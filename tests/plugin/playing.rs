@@ -1,7 +1,7 @@
 //! Notes, controllers, transport and blocks. Every audio call in these tests is also checked for use of the heap.
 
 use crate::hosts::Input::{self, Brightness, Midi, Off, OffWithId, On, OnWithId, Tuning};
-use crate::hosts::{AudioThread, Host, RATE_HZ, Rack};
+use crate::hosts::{AudioThread, Clap, Host, RATE_HZ, Rack, Vst3, isolated};
 use moondust_engine::{Param, Patch};
 use moondust_test_rig::{Home, centroid_hz, peak, rms_db, strongest_hz};
 
@@ -255,4 +255,16 @@ fn a_flood_of_events_ends_in_silence<H: Host>(_: &Home) {
     );
     rack.play(&[], 2.0);
     assert!(rack.is_silent);
+}
+
+#[test]
+fn a_clap_that_is_stopped_while_it_sounds_lets_go_of_its_notes_and_the_pedal() {
+    isolated(|_| {
+        let mut rack = Rack::<Clap>::sine(&[]);
+        rack.play(&[Midi([0xb0, 64, 127]), Midi([0xe0, 127, 127]), On(A3), Midi([0x93, 64, 100])], 0.1);
+        rack.player.as_mut().unwrap().pause();
+        rack.play(&[], 1.5);
+        assert!(rack.is_silent);
+        assert_pitch(&rack.play(&[On(A3)], 0.5), RATE_HZ, 2.0);
+    });
 }

@@ -33,6 +33,7 @@ impl BlockProcessor {
     pub fn new(hosted: Arc<HostedInstance>, rate_hz: f32) -> Option<Self> {
         let (engine_hz, odd_rate) = OddRate::plan(rate_hz)?;
         hosted.block.rate_hz.store(rate_hz, Relaxed);
+        hosted.block.is_idle.store(true, Relaxed);
         Some(Self {
             side: hosted.instance.audio_side(engine_hz),
             odd_rate,
@@ -61,6 +62,10 @@ impl BlockProcessor {
         let frames_left = (block.frames.load(Relaxed) as usize).saturating_sub(start);
         let frames = left.len().min(frames_left);
         block.frames_done.store((start + frames) as u32, Relaxed);
+        if block.was_interrupted.swap(false, Relaxed) {
+            self.notes.clear();
+            self.events.push((0, Event::ReleaseAll, None));
+        }
         self.collect_moves();
         if frames > 0 {
             self.follow_transport(context.transport());

@@ -44,6 +44,8 @@ pub(crate) struct BlockState {
     pub frames: AtomicU32,
     pub frames_done: AtomicU32,
     pub is_idle: AtomicBool,
+    /// The host stopped calling while something sounded, so the ends of notes may never come.
+    pub was_interrupted: AtomicBool,
     pub is_active: AtomicBool,
     pub rate_hz: AtomicF32,
     pub tempo_bpm: AtomicF32,
@@ -81,6 +83,7 @@ impl HostedInstance {
                 frames: 0.into(),
                 frames_done: 0.into(),
                 is_idle: true.into(),
+                was_interrupted: false.into(),
                 is_active: false.into(),
                 rate_hz: 48_000.0.into(),
                 tempo_bpm: (Transport::default().tempo_bpm as f32).into(),
@@ -163,6 +166,11 @@ impl HostedInstance {
     pub fn value(&self, param: Param) -> f32 {
         let offer = self.offers[param.index()].load(SeqCst);
         if offer.is_nan() { self.instance.value(param) } else { offer }
+    }
+
+    /// The host is about to call again after a pause. It keeps the events of a plugin that had asked to sleep.
+    pub fn resume(&self) {
+        self.block.was_interrupted.store(!self.is_idle(), Relaxed);
     }
 
     pub fn begin_block(&self, frames: u32) {

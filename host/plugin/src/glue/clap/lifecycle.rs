@@ -77,7 +77,9 @@ unsafe extern "C" fn destroy(plugin: *const clap_plugin) {
 }
 
 /// Hosts call this whenever they wake the plugin. nice-plug would reset it, and so forget the pedal and the wheels.
-extern "C" fn start_processing(_: *const clap_plugin) -> bool {
+unsafe extern "C" fn start_processing(plugin: *const clap_plugin) -> bool {
+    // SAFETY: the host passes the pointer that `create` gave it, and has not destroyed the plugin.
+    unsafe { Shim::of(plugin) }.hosted.resume();
     true
 }
 
