@@ -268,3 +268,22 @@ fn a_clap_that_is_stopped_while_it_sounds_lets_go_of_its_notes_and_the_pedal() {
         assert_pitch(&rack.play(&[On(A3)], 0.5), RATE_HZ, 2.0);
     });
 }
+
+#[test]
+fn vst3_automation_follows_the_straight_lines_between_its_points_at_any_block_size() {
+    const FRAMES: usize = 16_384;
+    isolated(|_| {
+        let [small, large] = [64, 8192].map(|length| {
+            let mut rack = Rack::<Vst3>::sine(&[(Param::Osc1Level, 1.0)]);
+            rack.play(&[On(93)], 1.0);
+            let (level, mut audio) = (rack.id(Param::Osc1Level), Vec::new());
+            while audio.len() < FRAMES {
+                let knob = 1.0 - 0.9 * (audio.len() + length) as f64 / FRAMES as f64;
+                audio.extend(rack.block(length, &[(length as u32 - 1, Input::LineTo(level, knob))]));
+            }
+            audio.chunks(1024).map(rms_db).collect::<Vec<_>>()
+        });
+        assert!(small[15] < small[0] - 10.0, "{small:?}");
+        assert!(small.iter().zip(&large).all(|(small, large)| (small - large).abs() < 0.4), "{small:?} and {large:?}");
+    });
+}

@@ -2,6 +2,7 @@
 
 use crate::geometry::Geometry;
 use crate::host_values::{HostCall, HostValues};
+use crate::params::steps;
 use crossbeam_queue::ArrayQueue;
 use moondust_engine::{Param, Patch, Transport};
 use moondust_instance::threads::{contain, lock};
@@ -182,11 +183,39 @@ impl HostedInstance {
 
     /// A knob position from the host, for `frame` of this block.
     pub fn receive(&self, param: Param, knob: f64, frame: u32) {
+        if let Some(value) = self.admit(param, knob) {
+            self.schedule(AutomationPoint { frame, param, value });
+        }
+    }
+
+    /// Frames and knob positions from the host, in order. Each ends a straight line, and the first line starts from
+    /// the present value just before the block. The lines are followed in steps of `spacing` frames.
+    pub fn receive_lines(&self, param: Param, points: impl Iterator<Item = (u32, f64)>, spacing: u32) {
+        let (mut from_frame, mut from_knob) = (-1.0, f64::from(param.to_knob(self.instance.value(param))));
+        let block_frames = self.block.frames.load(Relaxed);
+        for (frame, knob) in points {
+            if let Some(value) = self.admit(param, knob) {
+                let slope = (knob - from_knob) / (f64::from(frame) - from_frame);
+                let between = (0..frame.min(block_frames)).step_by(spacing as usize);
+                for frame in between.filter(|&frame| f64::from(frame) > from_frame && steps(param).is_none()) {
+                    let value = param.from_knob((from_knob + slope * (f64::from(frame) - from_frame)) as f32);
+                    self.schedule(AutomationPoint { frame, param, value });
+                }
+                self.schedule(AutomationPoint { frame, param, value });
+                from_knob = knob;
+            }
+            from_frame = frame.into();
+        }
+    }
+
+    /// The value of a knob position, unless that is a repeat or an echo.
+    fn admit(&self, param: Param, knob: f64) -> Option<f32> {
         let value = param.from_knob(knob as f32);
-        if !knob.is_nan()
-            && self.host_values.admit(param, value, self.now_ms())
-            && let Some(oldest) = self.block.moves.force_push(AutomationPoint { frame, param, value })
-        {
+        (!knob.is_nan() && self.host_values.admit(param, value, self.now_ms())).then_some(value)
+    }
+
+    fn schedule(&self, point: AutomationPoint) {
+        if let Some(oldest) = self.block.moves.force_push(point) {
             self.instance.automate(oldest.param, oldest.value);
         }
     }

@@ -42,6 +42,8 @@ pub enum Input {
     },
     /// A parameter's id and its knob's position.
     Knob(u32, f64),
+    /// The same as the end of a straight line, which only VST3 has.
+    LineTo(u32, f64),
 }
 
 /// What a host hears about a parameter.

@@ -186,6 +186,10 @@ impl Class for BlockInputs {
 }
 
 impl BlockInputs {
+    pub fn last_knob(&self, id: ParamID) -> Option<f64> {
+        Some(self.queues.iter().find(|queue| queue.id == id)?.points.borrow().last()?.1)
+    }
+
     pub fn add_point(&mut self, id: ParamID, frame: u32, knob: f64) {
         let index = self.queues.iter().position(|queue| queue.id == id).unwrap_or_else(|| {
             self.queues.push(ComWrapper::new(Queue { id, points: RefCell::default() }));

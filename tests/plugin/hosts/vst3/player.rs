@@ -65,7 +65,16 @@ impl Vst3Player {
             }
             Input::Tuning { key, semitones } => expression(key, kTuningTypeID, semitones / 240.0 + 0.5),
             Input::Brightness { key, amount } => expression(key, kBrightnessTypeID, amount),
-            Input::Knob(id, knob) => return inputs.add_point(id, frame, knob),
+            Input::Knob(id, knob) => {
+                // A jump is two points: the old value a frame earlier, and the new one.
+                if frame > 0 {
+                    // SAFETY: the plugin is loaded, and the call takes no pointers.
+                    let shown = unsafe { self.processor.cast::<IEditController>().unwrap().getParamNormalized(id) };
+                    inputs.add_point(id, frame - 1, inputs.last_knob(id).unwrap_or(shown));
+                }
+                return inputs.add_point(id, frame, knob);
+            }
+            Input::LineTo(id, knob) => return inputs.add_point(id, frame, knob),
         };
         let (offset, kind) = (frame as i32, kind as u16);
         inputs.events.push(Event {

@@ -1,6 +1,7 @@
 //! VST3's audio thread: parameter values in, around nice-plug's processing.
 
 use super::component::Component;
+use crate::hosted::EVENTS_PER_BLOCK;
 use crate::params::from_host_id;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
@@ -10,6 +11,9 @@ use vst3::Steinberg::Vst::{
     IParameterChanges, IParameterChangesTrait, ProcessData, ProcessSetup, SpeakerArr, SpeakerArrangement,
 };
 use vst3::Steinberg::{TBool, int32, kInvalidArgument, kResultFalse, kResultOk, tresult, uint32};
+
+/// The steps in which a line of automation is followed. The engine's smoothing spans several.
+const LINE_STEP_FRAMES: u32 = 128;
 
 impl IAudioProcessorTrait for Component {
     inherit! {
@@ -50,7 +54,7 @@ impl IAudioProcessorTrait for Component {
             && output.is_some_and(|bus| bus.numChannels == 2 && unsafe { !bus.__field0.channelBuffers32.is_null() });
         self.hosted.begin_block(if has_audio { data.numSamples as u32 } else { 0 });
         // SAFETY: the changes are this block's.
-        unsafe { self.receive_values(data.inputParameterChanges) };
+        unsafe { self.receive_values(data.inputParameterChanges, data.numSamples) };
 
         self.midi_changes.0.store(data.inputParameterChanges, Relaxed);
         let midi_changes = self.midi_changes.as_com_ref().map_or(null_mut(), |changes| changes.as_ptr());
@@ -88,20 +92,23 @@ impl IAudioProcessorTrait for Component {
 impl Component {
     /// # Safety
     /// `changes` must be null, or valid for this call.
-    unsafe fn receive_values(&self, changes: *mut IParameterChanges) {
+    unsafe fn receive_values(&self, changes: *mut IParameterChanges, frames: int32) {
         // SAFETY: the caller vouches for the list, its queues live as long as it does, and every index is below the
         // count that the host gave.
         unsafe {
             let Some(changes) = ComRef::from_raw(changes) else { return };
-            for index in 0..changes.getParameterCount() {
+            let queues = changes.getParameterCount();
+            // Wider steps for many long lines, so that they leave room for the host's own points.
+            let crowded_frames = i64::from(frames) * i64::from(queues) / (EVENTS_PER_BLOCK as i64 / 2);
+            let spacing = LINE_STEP_FRAMES.max(crowded_frames.try_into().unwrap_or(0));
+            for index in 0..queues {
                 let Some(queue) = ComRef::from_raw(changes.getParameterData(index)) else { continue };
                 let Some(param) = from_host_id(queue.getParameterId()) else { continue };
-                for point in 0..queue.getPointCount() {
+                let points = (0..queue.getPointCount()).filter_map(|point| {
                     let (mut frame, mut knob) = (0, 0.0);
-                    if queue.getPoint(point, &mut frame, &mut knob) == kResultOk {
-                        self.hosted.receive(param, knob, frame.try_into().unwrap_or(0));
-                    }
-                }
+                    (queue.getPoint(point, &mut frame, &mut knob) == kResultOk).then_some((frame.max(0) as u32, knob))
+                });
+                self.hosted.receive_lines(param, points, spacing);
             }
         }
     }
