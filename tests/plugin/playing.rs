@@ -127,6 +127,9 @@ fn mpe_and_note_expressions_move_one_note<H: Host>(_: &Home) {
 
     let mut rack = Rack::<H>::sine(&[]);
     rack.play(&[On(A3), On(70), Off(70)], 1.0);
+    // However many notes have come and gone since.
+    (70..120).for_each(|key| _ = rack.play(&[On(key), Off(key)], 0.05));
+    rack.play(&[], 1.0);
     assert_pitch(&rack.play(&[Tuning { key: 70, semitones: 3.0 }], 0.5), RATE_HZ, 0.0);
     assert_pitch(&rack.play(&[Tuning { key: A3, semitones: 7.0 }], 0.5), RATE_HZ, 7.0);
 
@@ -285,5 +288,36 @@ fn vst3_automation_follows_the_straight_lines_between_its_points_at_any_block_si
         });
         assert!(small[15] < small[0] - 10.0, "{small:?}");
         assert!(small.iter().zip(&large).all(|(small, large)| (small - large).abs() < 0.4), "{small:?} and {large:?}");
+    });
+}
+
+#[test]
+fn a_vst3_note_keeps_the_tuning_that_it_starts_with() {
+    isolated(|_| {
+        for (id, expressed_semitones) in [(None, 0.0), (Some(1000 + u32::from(A3)), 2.0)] {
+            let mut rack = Rack::<Vst3>::sine(&[]);
+            assert_pitch(&rack.play(&[Input::OnDetuned(A3, id, -31.0)], 0.5), RATE_HZ, -0.31);
+            assert_pitch(&rack.play(&[Tuning { key: A3, semitones: 2.0 }], 0.5), RATE_HZ, expressed_semitones - 0.31);
+        }
+    });
+}
+
+#[test]
+fn vst3_expressions_do_nothing_at_their_defaults_and_take_an_mpe_controller() {
+    isolated(|_| {
+        let hear = |expression: Option<(u32, f64)>| {
+            let mut rack = Rack::<Vst3>::with(&[(Param::FilterCutoff, 1000.0), (Param::Osc2Level, 0.0)]);
+            let expression = expression.map(|(kind, value)| Input::Expression(A3, kind, value));
+            rack.play(&[On(A3)].into_iter().chain(expression).collect::<Vec<_>>(), 0.5)
+        };
+        let (host, plain) = (Vst3::load(), hear(None));
+        for default in host.expression_defaults() {
+            let changes: Vec<_> = hear(Some(default)).iter().zip(&plain).map(|(heard, plain)| heard - plain).collect();
+            assert!(peak(&changes) < 1e-4, "{default:?}");
+        }
+        let [bend, slide, pressure] = host.mpe_expressions();
+        assert_pitch(&hear(Some((bend, 0.55))), RATE_HZ, 12.0);
+        assert!(centroid_hz(&hear(Some((slide, 1.0))), RATE_HZ) > 1.2 * centroid_hz(&plain, RATE_HZ));
+        assert!(rms_db(&hear(Some((pressure, 1.0)))) > rms_db(&plain) + 1.0);
     });
 }

@@ -1,7 +1,7 @@
 //! One block on the audio thread: notes and automation, each at its own frame.
 
 use crate::hosted::{AutomationPoint, EVENTS_PER_BLOCK, HostedInstance};
-use crate::notes::NoteTranslator;
+use crate::notes::{NoteInput, NoteTranslator};
 use crate::odd_rate::OddRate;
 use moondust_engine::{Event, Transport};
 use moondust_instance::AudioSide;
@@ -72,15 +72,22 @@ impl BlockProcessor {
         }
 
         let mut output = OutputPart { left: &mut left[..frames], right: &mut right[..frames], done: 0 };
-        while let Some(note_event) = context.next_event() {
-            let frame = (note_event.timing() as usize).clamp(output.done, frames);
+        let api = context.plugin_api();
+        let note_events = std::iter::from_fn(|| context.next_event());
+        let mut note_events = note_events.filter(|event| !NoteInput::is_read_by_the_glue(event, api)).peekable();
+        let mut expression = self.hosted.block.expressions.pop();
+        // Within a frame the notes come first, so that an expression finds the note that it starts with.
+        while let Some((frame, input)) = note_events
+            .next_if(|event| expression.is_none_or(|(frame, _)| event.timing() <= frame))
+            .map(|event| (event.timing(), NoteInput::Event(event)))
+            .or_else(|| std::mem::replace(&mut expression, self.hosted.block.expressions.pop()))
+        {
+            let frame = (frame as usize).clamp(output.done, frames);
             self.automate_through(start + frame, start, &mut output);
             if self.events.capacity() - self.events.len() < NoteTranslator::MOST_AT_ONCE {
                 self.render_until(frame, &mut output);
             }
-            self.notes.translate(note_event, context.plugin_api(), |event, id| {
-                self.events.push((frame - output.done, event, id))
-            });
+            self.notes.translate(input, api, |event, id| self.events.push((frame - output.done, event, id)));
         }
         let is_last_part = frames == frames_left;
         self.automate_through(

@@ -2,6 +2,7 @@
 
 use crate::geometry::Geometry;
 use crate::host_values::{HostCall, HostValues};
+use crate::notes::NoteInput;
 use crate::params::steps;
 use crossbeam_queue::ArrayQueue;
 use moondust_engine::{Param, Patch, Transport};
@@ -16,6 +17,8 @@ use std::time::Instant;
 
 /// Notes, and also automation points, that one block can hold without allocating or losing its timing.
 pub(crate) const EVENTS_PER_BLOCK: usize = 4096;
+/// With more in one block, the earliest are dropped.
+const EXPRESSIONS_PER_BLOCK: usize = 2048;
 /// Tails are rounded up to this, so that automation does not announce a new one in every block.
 const TAIL_GRAIN_S: f32 = 0.5;
 
@@ -41,6 +44,8 @@ pub(crate) struct AutomationPoint {
 /// What the glue and the audio side tell each other around a block.
 pub(crate) struct BlockState {
     pub moves: ArrayQueue<AutomationPoint>,
+    /// VST3's note expressions, each with its frame.
+    pub expressions: ArrayQueue<(u32, NoteInput)>,
     /// The host's true length, and how much of it is done: nice-plug splits a block where the transport jumps.
     pub frames: AtomicU32,
     pub frames_done: AtomicU32,
@@ -81,6 +86,7 @@ impl HostedInstance {
             instance,
             block: BlockState {
                 moves: ArrayQueue::new(EVENTS_PER_BLOCK),
+                expressions: ArrayQueue::new(EXPRESSIONS_PER_BLOCK),
                 frames: 0.into(),
                 frames_done: 0.into(),
                 is_idle: true.into(),
@@ -222,6 +228,7 @@ impl HostedInstance {
 
     /// Applies the moves that no audio was made for.
     pub fn end_block(&self) {
+        while self.block.expressions.pop().is_some() {}
         while let Some(AutomationPoint { param, value, .. }) = self.block.moves.pop() {
             self.instance.automate(param, value);
         }

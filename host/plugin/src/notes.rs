@@ -13,6 +13,27 @@ const MOST_NOTES: usize = 16 * 128;
 const MOST_RELEASED: usize = 128;
 
 #[derive(Clone, Copy)]
+pub(crate) enum NoteInput {
+    Event(NoteEvent<()>),
+    /// The tuning that a VST3 note has just started with. Its tuning expressions add to this.
+    Detuned {
+        id: Option<i32>,
+        channel: u8,
+        key: u8,
+        semitones: f32,
+    },
+}
+
+impl NoteInput {
+    /// Whether this is nice-plug's reading of a VST3 note expression, which arrives a second time in the glue's.
+    pub fn is_read_by_the_glue(event: &NoteEvent<()>, api: PluginApi) -> bool {
+        use NoteEvent::{PolyBrightness, PolyPan, PolyTuning, PolyVolume};
+        api == PluginApi::Vst3
+            && matches!(event, PolyVolume { .. } | PolyPan { .. } | PolyTuning { .. } | PolyBrightness { .. })
+    }
+}
+
+#[derive(Clone, Copy)]
 struct TrackedNote {
     channel: u8,
     key: u8,
@@ -20,6 +41,7 @@ struct TrackedNote {
     /// Ours, as some hosts give many notes the same id. `None` if the host gave none.
     engine_id: Option<i32>,
     is_held: bool,
+    detune_semitones: f32,
 }
 
 pub(crate) struct NoteTranslator {
@@ -43,7 +65,21 @@ impl NoteTranslator {
     }
 
     /// `emit` gets each event with the id of its note, if that has one.
-    pub fn translate(&mut self, event: NoteEvent<()>, api: PluginApi, mut emit: impl FnMut(Event, Option<i32>)) {
+    pub fn translate(&mut self, input: NoteInput, api: PluginApi, mut emit: impl FnMut(Event, Option<i32>)) {
+        match input {
+            NoteInput::Event(event) => self.translate_event(event, api, emit),
+            NoteInput::Detuned { id, channel, key, semitones } => {
+                let note =
+                    self.notes.iter_mut().rfind(|note| (note.host_id, note.channel, note.key) == (id, channel, key));
+                if let (Some(note), Some(semitones)) = (note, within(semitones, -120.0, 120.0)) {
+                    note.detune_semitones = semitones;
+                    emit(Event::NoteTuning { channel, key, semitones }, note.engine_id);
+                }
+            }
+        }
+    }
+
+    fn translate_event(&mut self, event: NoteEvent<()>, api: PluginApi, mut emit: impl FnMut(Event, Option<i32>)) {
         let (Some(id), Some(channel), Some(key)) = (event.voice_id(), event.channel(), key_of(&event)) else {
             if let Some(MidiResult::Basic(bytes)) = event.as_midi() {
                 Event::from_midi(&bytes).into_iter().for_each(|event| emit(event, None));
@@ -73,14 +109,16 @@ impl NoteTranslator {
         for note in self.notes.iter_mut().filter(|note| is_meant(note)) {
             has_matched = true;
             note.is_held &= !is_end && !matches!(event, NoteEvent::Choke { .. });
-            addressed(event, note.channel, note.key, api).into_iter().for_each(|event| emit(event, note.engine_id));
+            addressed(event, note.channel, note.key, note.detune_semitones)
+                .into_iter()
+                .for_each(|event| emit(event, note.engine_id));
             if is_end && ends_one(note) {
                 break;
             }
         }
         // Poly aftertouch and ends for notes that began as plain MIDI.
         if let (false, None, Some(channel), Some(key)) = (has_matched, id, channel, key) {
-            addressed(event, channel, key, api).into_iter().for_each(|event| emit(event, None));
+            addressed(event, channel, key, 0.0).into_iter().for_each(|event| emit(event, None));
         }
     }
 
@@ -108,14 +146,13 @@ impl NoteTranslator {
         }
         self.last_engine_id = self.last_engine_id.checked_add(1).unwrap_or(0);
         let engine_id = host_id.map(|_| self.last_engine_id);
-        self.notes.push(TrackedNote { channel, key, host_id, engine_id, is_held: true });
+        self.notes.push(TrackedNote { channel, key, host_id, engine_id, is_held: true, detune_semitones: 0.0 });
         engine_id
     }
 }
 
 /// What an event, other than a note's start, means for the note of this channel and key.
-fn addressed(event: NoteEvent<()>, channel: u8, key: u8, api: PluginApi) -> Option<Event> {
-    let slide = |amount: f32| Some(Event::NoteSlide { channel, key, amount: within(amount, 0.0, 1.0)? * 2.0 - 1.0 });
+fn addressed(event: NoteEvent<()>, channel: u8, key: u8, detune_semitones: f32) -> Option<Event> {
     Some(match event {
         NoteEvent::NoteOff { .. } => Event::NoteOff { channel, key },
         NoteEvent::Choke { .. } => Event::Choke { channel, key },
@@ -125,11 +162,11 @@ fn addressed(event: NoteEvent<()>, channel: u8, key: u8, api: PluginApi) -> Opti
         NoteEvent::PolyVolume { gain, .. } => Event::NoteGain { channel, key, gain: within(gain, 0.0, 4.0)? },
         NoteEvent::PolyPan { pan, .. } => Event::NotePan { channel, key, pan: within(pan, -1.0, 1.0)? },
         NoteEvent::PolyTuning { tuning, .. } => {
-            Event::NoteTuning { channel, key, semitones: within(tuning, -120.0, 120.0)? }
+            Event::NoteTuning { channel, key, semitones: within(tuning + detune_semitones, -120.0, 120.0)? }
         }
-        // nice-plug 0.4.2 swaps VST3's brightness and expression.
-        NoteEvent::PolyBrightness { brightness, .. } if api != PluginApi::Vst3 => slide(brightness)?,
-        NoteEvent::PolyExpression { expression, .. } if api == PluginApi::Vst3 => slide(expression)?,
+        NoteEvent::PolyBrightness { brightness, .. } => {
+            Event::NoteSlide { channel, key, amount: within(brightness, 0.0, 1.0)? * 2.0 - 1.0 }
+        }
         _ => return None,
     })
 }

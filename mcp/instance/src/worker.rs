@@ -65,7 +65,11 @@ impl Instance {
                 self.report(Subsystem::Socket, Some(format!("assistants cannot reach this instance: {error}")));
             })
         });
-        InstanceThreads { _worker: worker.ok(), _socket: socket.and_then(Result::ok), _started: Some(Started(self.clone())) }
+        InstanceThreads {
+            _worker: worker.ok(),
+            _socket: socket.and_then(Result::ok),
+            _started: Some(Started(self.clone())),
+        }
     }
 
     fn do_chores(&self) {

@@ -304,6 +304,7 @@ impl ClapPlayer {
                 Input::Brightness { key, amount } => {
                     events.push(&NoteExpressionEvent::new(time, by_id(key), NoteExpressionType::Brightness, amount));
                 }
+                Input::OnDetuned(..) | Input::Expression(..) => panic!("CLAP has no {input:?}"),
                 Input::Knob(id, knob) | Input::LineTo(id, knob) => {
                     events.push(&ParamValueEvent::new(time, id.into(), Pckn::match_all(), knob * self.inbox.top(id)));
                 }

@@ -30,6 +30,10 @@ pub enum Input {
     /// A note on channel 0 with an id of the host's choice, or with none.
     OnWithId(u8, Option<u32>),
     OffWithId(u8, Option<u32>),
+    /// The same, starting this many cents off its key. Only VST3 has it.
+    OnDetuned(u8, Option<u32>, f32),
+    /// A note's key, and an expression's type and value as VST3 has them.
+    Expression(u8, u32, f64),
     Midi([u8; 3]),
     /// Note expressions, addressed by the note's id alone.
     Tuning {

@@ -45,6 +45,24 @@ fn ok(result: tresult) {
 }
 
 impl Vst3 {
+    /// Each note expression's type and default.
+    pub fn expression_defaults(&self) -> Vec<(u32, f64)> {
+        let expressions = self.controller.cast::<INoteExpressionController>().unwrap();
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
+        let infos =
+            (0..).map_while(|index| filled(|info| unsafe { expressions.getNoteExpressionInfo(0, 0, index, info) }));
+        infos.map(|info: NoteExpressionTypeInfo| (info.typeId, info.valueDesc.defaultValue)).collect()
+    }
+
+    /// The expressions that a controller's bend, slide and pressure move.
+    pub fn mpe_expressions(&self) -> [u32; 3] {
+        let mapping = self.controller.cast::<INoteExpressionPhysicalUIMapping>().unwrap();
+        let mut map = [0, 1, 2].map(|dimension| PhysicalUIMap { physicalUITypeID: dimension, noteExpressionTypeID: 0 });
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
+        ok(unsafe { mapping.getPhysicalUIMapping(0, 0, &mut PhysicalUIMapList { count: 3, map: map.as_mut_ptr() }) });
+        map.map(|entry| entry.noteExpressionTypeID)
+    }
+
     pub fn terminate_and_initialise(&self) {
         // SAFETY: the plugin is loaded, and `daw` outlives it.
         unsafe {

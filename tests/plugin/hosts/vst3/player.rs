@@ -25,12 +25,15 @@ impl Vst3Player {
 
     fn add(&self, inputs: &mut BlockInputs, frame: u32, input: Input) {
         let id = |key: u8| match input {
-            Input::OnWithId(_, id) | Input::OffWithId(_, id) => id.map_or(-1, u32::cast_signed),
+            Input::OnWithId(_, id) | Input::OffWithId(_, id) | Input::OnDetuned(_, id, _) => {
+                id.map_or(-1, u32::cast_signed)
+            }
             _ => 1000 + i32::from(key),
         };
         let on = |channel: u8, key: u8, velocity| {
             let (channel, pitch) = (channel.into(), key.into());
-            let note = NoteOnEvent { channel, pitch, tuning: 0.0, velocity, length: 0, noteId: id(key) };
+            let tuning = if let Input::OnDetuned(_, _, cents) = input { cents } else { 0.0 };
+            let note = NoteOnEvent { channel, pitch, tuning, velocity, length: 0, noteId: id(key) };
             (kNoteOnEvent, Event__type0 { noteOn: note })
         };
         let off = |channel: u8, key: u8| {
@@ -48,7 +51,7 @@ impl Vst3Player {
             (kNoteExpressionValueEvent, Event__type0 { noteExpressionValue: expression })
         };
         let (kind, payload) = match input {
-            Input::On(key) | Input::OnWithId(key, _) => on(0, key, 0.8),
+            Input::On(key) | Input::OnWithId(key, _) | Input::OnDetuned(key, ..) => on(0, key, 0.8),
             Input::Off(key) | Input::OffWithId(key, _) => off(0, key),
             Input::Midi([status @ 0x90..=0x9f, key, velocity]) => on(status & 15, key, f32::from(velocity) / 127.0),
             Input::Midi([status @ 0x80..=0x8f, key, _]) => off(status & 15, key),
@@ -65,6 +68,7 @@ impl Vst3Player {
             }
             Input::Tuning { key, semitones } => expression(key, kTuningTypeID, semitones / 240.0 + 0.5),
             Input::Brightness { key, amount } => expression(key, kBrightnessTypeID, amount),
+            Input::Expression(key, kind, value) => expression(key, kind, value),
             Input::Knob(id, knob) => {
                 // A jump is two points: the old value a frame earlier, and the new one.
                 if frame > 0 {

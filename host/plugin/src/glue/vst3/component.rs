@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex};
 use vst3::Steinberg::Vst::ChannelContext::IInfoListener;
 use vst3::Steinberg::Vst::{
     BusDirection, BusInfo, IAudioProcessor, IComponent, IComponentTrait, IEditController, IHostApplication,
-    IHostApplicationTrait, IMidiMapping, INoteExpressionController, IProcessContextRequirements, IUnitInfo, IoMode,
-    MediaType, RoutingInfo,
+    IHostApplicationTrait, IMidiMapping, INoteExpressionController, INoteExpressionPhysicalUIMapping,
+    IProcessContextRequirements, IUnitInfo, IoMode, MediaType, RoutingInfo,
 };
 use vst3::Steinberg::{
     FUnknown, IBStream, IBStreamTrait, IPluginBaseTrait, TBool, TUID, int32, kInvalidArgument, kResultFalse, kResultOk,
@@ -39,6 +39,7 @@ impl Class for Component {
         IAudioProcessor,
         IMidiMapping,
         INoteExpressionController,
+        INoteExpressionPhysicalUIMapping,
         IProcessContextRequirements,
         IUnitInfo,
         IInfoListener,

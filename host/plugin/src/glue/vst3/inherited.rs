@@ -3,28 +3,14 @@
 use super::component::Component;
 use vst3::Steinberg::Vst::ChannelContext::IInfoListenerTrait;
 use vst3::Steinberg::Vst::{
-    BusDirection, CString, CtrlNumber, IAttributeList, IMidiMappingTrait, INoteExpressionControllerTrait,
-    IProcessContextRequirementsTrait, IUnitInfoTrait, MediaType, NoteExpressionTypeID, NoteExpressionTypeInfo,
-    NoteExpressionValue, ParamID, ProgramListID, ProgramListInfo, String128, TChar, UnitID, UnitInfo,
+    BusDirection, CString, CtrlNumber, IAttributeList, IMidiMappingTrait, IProcessContextRequirementsTrait,
+    IUnitInfoTrait, MediaType, ParamID, ProgramListID, ProgramListInfo, String128, UnitID, UnitInfo,
 };
 use vst3::Steinberg::{IBStream, int16, int32, tresult, uint32};
 
 impl IMidiMappingTrait for Component {
     inherit! {
         getMidiControllerAssignment(bus: int32, channel: int16, controller: CtrlNumber, id: *mut ParamID) -> tresult;
-    }
-}
-
-impl INoteExpressionControllerTrait for Component {
-    inherit! {
-        getNoteExpressionCount(bus: int32, channel: int16) -> int32;
-        getNoteExpressionInfo(bus: int32, channel: int16, index: int32, info: *mut NoteExpressionTypeInfo) -> tresult;
-        getNoteExpressionStringByValue(
-            bus: int32, channel: int16, id: NoteExpressionTypeID, value: NoteExpressionValue, text: *mut String128
-        ) -> tresult;
-        getNoteExpressionValueByString(
-            bus: int32, channel: int16, id: NoteExpressionTypeID, text: *const TChar, value: *mut NoteExpressionValue
-        ) -> tresult;
     }
 }
 

@@ -13,6 +13,7 @@ macro_rules! inherit {
 mod component;
 mod controller;
 mod entry;
+mod expressions;
 mod inherited;
 mod midi_changes;
 mod posted_task;

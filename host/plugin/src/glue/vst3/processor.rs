@@ -55,6 +55,8 @@ impl IAudioProcessorTrait for Component {
         self.hosted.begin_block(if has_audio { data.numSamples as u32 } else { 0 });
         // SAFETY: the changes are this block's.
         unsafe { self.receive_values(data.inputParameterChanges, data.numSamples) };
+        // SAFETY: the events are this block's.
+        unsafe { self.receive_expressions(data.inputEvents) };
 
         self.midi_changes.0.store(data.inputParameterChanges, Relaxed);
         let midi_changes = self.midi_changes.as_com_ref().map_or(null_mut(), |changes| changes.as_ptr());
