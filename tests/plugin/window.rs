@@ -1,6 +1,6 @@
 //! The editor in a host's window, under Xvfb.
 
-use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen};
+use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen, Vst3, isolated};
 use crate::lifecycle::{assert_resources_return_to, resources};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -12,6 +12,7 @@ use moondust_test_rig::{Home, peak, wait_until};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use vst3::Steinberg::VirtualKeyCodes_::{KEY_BACK, KEY_END, KEY_NUMPAD0, KEY_RETURN, KEY_SPACE};
 
 in_both_formats!(
     it_reopens_50_times_while_audio_runs,
@@ -168,4 +169,24 @@ fn a_drag_is_one_gesture_and_the_space_bar_is_the_hosts<H: Host>(home: &Home) {
     screen.act("key Tab key space");
     assert_eq!(screen.next_key_for_the_host(), u32::from(b' '), "Tab is the editor's");
     rack.host.close_window();
+}
+
+#[test]
+fn a_value_is_typed_with_keys_that_a_vst3_host_delivers_itself() {
+    isolated(|home| {
+        let Some(screen) = Screen::start() else { return };
+        let mut rack = Rack::<Vst3>::inactive();
+        open(&mut rack.host, &screen, 1.0);
+        assert!(!rack.host.offer_key('\0', KEY_SPACE), "the space bar is the host's");
+
+        let [x, y] = find(home, "Type Filter Cutoff");
+        screen.act(&format!("mousemove {x} {y} click 1"));
+        wait_until("the field to take keys", || rack.host.offer_key('\0', KEY_END));
+        let (erase, zero) = (('\0', KEY_BACK), ('\0', KEY_NUMPAD0));
+        let typed = [('3', 0), zero, zero, ('\0', KEY_SPACE), ('H', 0), ('z', 0), ('\r', KEY_RETURN)];
+        assert!([erase; 9].into_iter().chain(typed).all(|(character, code)| rack.host.offer_key(character, code)));
+        wait_until("the value", || rack.value(FilterCutoff) == 300.0);
+        wait_until("the space bar to be the host's again", || !rack.host.offer_key('\0', KEY_SPACE));
+        rack.host.close_window();
+    });
 }

@@ -2,6 +2,7 @@
 
 use crate::geometry::Geometry;
 use crate::host_values::{HostCall, HostValues};
+use crate::key_sharing::KeySharing;
 use crate::notes::NoteInput;
 use crate::params::steps;
 use crossbeam_queue::ArrayQueue;
@@ -61,6 +62,7 @@ pub(crate) struct HostedInstance {
     pub instance: Instance,
     pub block: BlockState,
     pub geometry: Geometry,
+    pub keys: KeySharing,
     /// Runs a task on the host's UI thread.
     pub post_to_ui: OnceLock<Box<dyn Fn(UiTask) + Send + Sync>>,
     host_values: HostValues,
@@ -96,6 +98,7 @@ impl HostedInstance {
                 tempo_bpm: (Transport::default().tempo_bpm as f32).into(),
             },
             geometry: Geometry::default(),
+            keys: KeySharing::default(),
             post_to_ui: OnceLock::new(),
             offers: std::array::from_fn(|_| f32::NAN.into()),
             has_offers: false.into(),

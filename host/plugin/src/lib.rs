@@ -7,6 +7,7 @@ mod geometry;
 mod glue;
 mod host_values;
 mod hosted;
+mod key_sharing;
 mod notes;
 mod odd_rate;
 mod params;

@@ -10,6 +10,8 @@
 #![allow(unsafe_code)]
 
 mod clap;
+#[cfg(windows)]
+pub(crate) mod key_hook;
 mod vst3;
 
 use crate::params::Descriptors;

@@ -22,6 +22,8 @@ pub(super) struct EditorApp {
     alive: Sender<()>,
     #[cfg(target_os = "linux")]
     relay: Option<super::key_relay::KeyRelay>,
+    #[cfg(windows)]
+    key_hook: Option<crate::glue::key_hook::KeyHook>,
 }
 
 impl EditorApp {
@@ -33,6 +35,8 @@ impl EditorApp {
             alive,
             #[cfg(target_os = "linux")]
             relay: None,
+            #[cfg(windows)]
+            key_hook: None,
         }
     }
 
@@ -42,8 +46,15 @@ impl EditorApp {
     }
 }
 
+impl Drop for EditorApp {
+    fn drop(&mut self) {
+        self.hosted.keys.close();
+    }
+}
+
 impl egui_baseview::App for EditorApp {
     fn build(&mut self, context: egui::Context, frame: &mut Frame) -> Result<(), HandlerError> {
+        self.hosted.keys.open(&context);
         self.context = Some(context);
         frame.set_key_capture(KeyCapture::IgnoreAll);
         if cfg!(target_os = "linux") {
@@ -52,6 +63,17 @@ impl egui_baseview::App for EditorApp {
         #[cfg(target_os = "linux")]
         {
             self.relay = super::key_relay::KeyRelay::new(frame.baseview_window());
+        }
+        #[cfg(windows)]
+        {
+            use raw_window_handle::{HasWindowHandle, RawWindowHandle};
+            let window = frame.baseview_window();
+            if let Ok(RawWindowHandle::Win32(handle)) = window.window_handle().map(|handle| handle.as_raw()) {
+                let keys = self.hosted.keys.clone();
+                _ = self.key_hook.insert(crate::glue::key_hook::KeyHook::new(handle.hwnd.get(), keys));
+            }
+            // A CLAP's window is made only now that it has a parent, at that display's scale, and with no call of this.
+            self.resized(window.size());
         }
         Ok(())
     }
@@ -71,6 +93,7 @@ impl egui_baseview::App for EditorApp {
             }
             None => _ = ui.label("The editor has failed, but the sound is safe. Close this window and open it again."),
         }
+        self.hosted.keys.set_wanted(self.wanted_keys());
         frame.set_key_capture(self.wanted_keys().map_or(KeyCapture::CaptureAll, |keys| {
             KeyCapture::CaptureKeys(keys.into_iter().flat_map(spellings).collect())
         }));

@@ -1,6 +1,6 @@
 //! Hands the host the keys that the editor does not use, so that the space bar still starts the song.
 //!
-//! baseview does this on Windows and macOS. On X11 it drops them, so we listen on a connection of our own.
+//! baseview does this on macOS. On X11 it drops them, so we listen on a connection of our own.
 
 use egui_baseview::baseview::WindowContext;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};

@@ -45,6 +45,13 @@ fn ok(result: tresult) {
 }
 
 impl Vst3 {
+    /// Offers the open view a key, as a host does that keeps the keyboard. Says whether it was taken.
+    pub fn offer_key(&self, character: char, code: VirtualKeyCodes) -> bool {
+        let (view, character, code) = (self.view.as_ref().unwrap(), character as char16, code as int16);
+        // SAFETY: the plugin is loaded, and the calls take no pointers.
+        unsafe { [view.onKeyDown(character, code, 0), view.onKeyUp(character, code, 0)][0] == kResultOk }
+    }
+
     /// Each note expression's type and default.
     pub fn expression_defaults(&self) -> Vec<(u32, f64)> {
         let expressions = self.controller.cast::<INoteExpressionController>().unwrap();

@@ -15,6 +15,7 @@ mod controller;
 mod entry;
 mod expressions;
 mod inherited;
+mod keys;
 mod midi_changes;
 mod posted_task;
 mod processor;

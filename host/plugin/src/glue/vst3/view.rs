@@ -3,11 +3,13 @@
 //! nice-plug's view ignores a scale given before it opens, and on Linux leaves two sockets and a handler in the
 //! host's run loop each time.
 
+use super::keys;
 use super::reporting::{Reporter, ReportingTimer};
 use crate::hosted::HostedInstance;
 use crate::window::{self, EmbeddedWindow};
 use egui_baseview::baseview::host::{Host, HostCallbacks, HostMainThreadCaller};
 use egui_baseview::baseview::{HandlerError, WindowSize};
+use moondust_instance::threads::contain;
 use nice_plug::editor::ParentWindowHandle;
 use nice_plug::editor::dpi::NativeSize;
 use std::cell::{Cell, RefCell};
@@ -166,17 +168,19 @@ impl IPlugViewTrait for PlugView {
         kResultOk
     }
 
-    // The window gets its own input, and passes on the keys that it does not use.
+    // The window gets the pointer's input for itself.
     unsafe fn onWheel(&self, _: f32) -> tresult {
         kResultFalse
     }
 
-    unsafe fn onKeyDown(&self, _: char16, _: int16, _: int16) -> tresult {
-        kResultFalse
+    /// Some hosts keep the keyboard, and offer each key this way.
+    unsafe fn onKeyDown(&self, character: char16, code: int16, modifiers: int16) -> tresult {
+        let (key, typed, modifiers) = keys::translate(character, code, modifiers);
+        outcome(contain(|| self.hosted.keys.deliver(key, typed, modifiers)) == Some(true))
     }
 
-    unsafe fn onKeyUp(&self, _: char16, _: int16, _: int16) -> tresult {
-        kResultFalse
+    unsafe fn onKeyUp(&self, character: char16, code: int16, modifiers: int16) -> tresult {
+        outcome(self.hosted.keys.wants(keys::translate(character, code, modifiers).0))
     }
 
     unsafe fn onFocus(&self, _: TBool) -> tresult {
