@@ -61,6 +61,7 @@ pub(super) unsafe extern "C" fn get(plugin: *const clap_plugin, id: *const c_cha
         id if id == CLAP_EXT_NOTE_PORTS => from_ref(&shim.replacements.note_ports).cast(),
         id if id == CLAP_EXT_STATE => from_ref(&STATE).cast(),
         id if id == CLAP_EXT_TAIL => from_ref(&TAIL).cast(),
+        id if id == CLAP_EXT_GUI && !crate::window::can_open() => null(),
         // nice-plug would panic on opening the window.
         id if id == CLAP_EXT_GUI && shim.host.get().is_some_and(|host| !host.has_gui) => null(),
         // SAFETY: the host's arguments go unchanged to nice-plug's version of this function.

@@ -94,6 +94,9 @@ impl Class for PlugView {
 
 impl PlugView {
     pub fn create(hosted: Arc<HostedInstance>, reporter: Arc<Reporter>) -> Option<ComPtr<IPlugView>> {
+        if !window::can_open() {
+            return None;
+        }
         let view = Self {
             hosted,
             reporter,
