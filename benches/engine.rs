@@ -25,8 +25,12 @@ const EVERYTHING: &str = "osc1Waveform=Saw osc2Waveform=Saw osc2Detune=7 filterC
 const SUPERSAW: &str = "osc1Waveform=Saw osc2Waveform=Saw osc1UnisonVoices=7 osc2UnisonVoices=7 osc1UnisonDetune=0.3 \
     osc2UnisonDetune=0.3 osc1UnisonWidth=1 osc2UnisonWidth=1 osc1UnisonPhase=1 osc2UnisonPhase=1 filterModel=Ladder \
     filterCutoff=1000 filterEnvMode=ADSR filterEnvAmount=40 polyphony=32";
-const PATCHES: [(&str, &str); 4] =
-    [("two saws", TWO_SAWS), ("stereo pad", PAD), ("supersaw, ladder", SUPERSAW), ("Space Dust's parts on", EVERYTHING)];
+const PATCHES: [(&str, &str); 4] = [
+    ("two saws", TWO_SAWS),
+    ("stereo pad", PAD),
+    ("supersaw, ladder", SUPERSAW),
+    ("Space Dust's parts on", EVERYTHING),
+];
 
 /// With `EVERYTHING`: the most copies, each with the most edges, through the costliest filters and effects.
 const HEAVIEST: &str = "osc1Waveform=Triangle osc2Waveform=Triangle osc1UnisonVoices=16 osc2UnisonVoices=16 \

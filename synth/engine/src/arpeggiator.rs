@@ -7,7 +7,7 @@ use crate::dsp::prelude::*;
 use crate::dsp::random::scrambled;
 use crate::menus::{ArpMode, ArpRate};
 use crate::song_clock::SongClock;
-use crate::voices::held_keys::{HeldKeys, Press};
+use crate::voices::held_keys::{HeldKeys, KeyPress};
 
 /// A step this few frames past is still played, as a host's positions are rounded.
 const LATE_FRAMES: f64 = 2.0;
@@ -15,8 +15,8 @@ const SMALLEST_JUMP_BEATS: f64 = 0.01;
 
 /// What the voices are to do.
 pub enum Played {
-    On(Press),
-    Off(Press),
+    On(KeyPress),
+    Off(KeyPress),
 }
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Arpeggiator {
         !self.is_on || (self.pattern.all().is_empty() && self.sounding.all().is_empty())
     }
 
-    pub fn press(&mut self, press: Press, patch: &Patch) {
+    pub fn press(&mut self, press: KeyPress, patch: &Patch) {
         if self.down.all().is_empty() && patch.is_on(Param::ArpLatch) && !self.is_pedalled {
             // A new chord takes over from a latched one, on the same grid.
             self.pattern.lift(|_| true);
@@ -57,7 +57,7 @@ impl Arpeggiator {
         self.pattern.strike(press);
     }
 
-    pub fn lift(&mut self, is_lifted: impl Fn(&Press) -> bool, patch: &Patch) {
+    pub fn lift(&mut self, is_lifted: impl Fn(&KeyPress) -> bool, patch: &Patch) {
         self.down.lift(is_lifted);
         self.drop_unheld(patch);
     }
@@ -169,7 +169,7 @@ impl Arpeggiator {
             let held = keys[place % keys.len()];
             let key = usize::from(held.key) + 12 * (place / keys.len());
             // Past the top of the keyboard, a note stays in the last octave that there is.
-            let press = Press { key: (key - 12 * key.saturating_sub(127).div_ceil(12)) as u8, id: None, ..held };
+            let press = KeyPress { key: (key - 12 * key.saturating_sub(127).div_ceil(12)) as u8, id: None, ..held };
             if earlier.all().iter().any(|other| other.is(press.channel, press.key)) {
                 earlier.lift(|other| other.is(press.channel, press.key));
                 play(Played::Off(press));

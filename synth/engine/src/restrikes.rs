@@ -4,7 +4,7 @@
 //! on, on, off. So a note-off that closely follows such a second strike is taken for the first note's. In case that was
 //! wrong, the second note then ends by itself if no note-off of its own ever comes.
 
-use crate::voices::held_keys::Press;
+use crate::voices::held_keys::KeyPress;
 
 /// A note-off later than this after the second strike ends that note.
 const OVERLAP_S: f32 = 0.15;
@@ -13,7 +13,7 @@ const CAPACITY: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Restrike {
-    press: Press,
+    press: KeyPress,
     frame: u64,
     /// The earlier notes whose note-offs may still come.
     owed: u8,
@@ -28,7 +28,7 @@ pub struct Restrikes {
 }
 
 impl Restrikes {
-    fn take(&mut self, press: &Press) -> Option<Restrike> {
+    fn take(&mut self, press: &KeyPress) -> Option<Restrike> {
         let found = self.open.iter_mut().find_map(|place| place.take_if(|it| it.press.is_meant_by(press)));
         self.count -= usize::from(found.is_some());
         found
@@ -42,7 +42,7 @@ impl Restrikes {
         }
     }
 
-    pub fn note_on(&mut self, press: Press, is_down_already: bool, frame: u64, rate_hz: f32) {
+    pub fn note_on(&mut self, press: KeyPress, is_down_already: bool, frame: u64, rate_hz: f32) {
         let earlier = self.take(&press).filter(|it| it.is_recent(frame, rate_hz)).map_or(0, |it| it.owed);
         if is_down_already {
             self.keep(Restrike { press, frame, owed: earlier.saturating_add(1), is_in_doubt: false });
@@ -50,14 +50,14 @@ impl Restrikes {
     }
 
     /// Whether the note-off ends the key.
-    pub fn note_off(&mut self, press: &Press, frame: u64, rate_hz: f32) -> bool {
+    pub fn note_off(&mut self, press: &KeyPress, frame: u64, rate_hz: f32) -> bool {
         let restrike = self.take(press).filter(|it| it.owed > 0 && it.is_recent(frame, rate_hz));
         restrike.inspect(|it| self.keep(Restrike { owed: it.owed - 1, is_in_doubt: true, ..*it })).is_none()
     }
 
     /// A note that has waited too long for its note-off.
     #[inline(always)]
-    pub fn overdue(&mut self, frame: u64, rate_hz: f32) -> Option<Press> {
+    pub fn overdue(&mut self, frame: u64, rate_hz: f32) -> Option<KeyPress> {
         if self.count == 0 {
             return None;
         }

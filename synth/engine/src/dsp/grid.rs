@@ -85,7 +85,7 @@ pub fn positions<S: Simd>(simd: S, at: usize) -> Wide<S> {
 #[repr(align(64))]
 pub struct Frames(pub [f32; CELL]);
 
-pub type Stereo = [Frames; 2];
+pub type StereoFrames = [Frames; 2];
 
 impl Frames {
     pub const ZEROS: Frames = Frames([0.0; CELL]);

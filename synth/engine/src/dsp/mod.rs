@@ -21,7 +21,7 @@ pub mod prelude {
     pub use fearless_simd::f32x4;
     pub use fearless_simd::prelude::*;
 
-    pub use super::grid::{CELL, Frames, Ramp, Span, Stereo, Wide, positions};
+    pub use super::grid::{CELL, Frames, Ramp, Span, StereoFrames, Wide, positions};
     pub use super::math::{self, Float};
     pub use super::{REFERENCE_RATE_HZ, decay_per_frame, gain_from_db};
     pub use crate::controls::Controls;

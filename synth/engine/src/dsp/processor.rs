@@ -17,7 +17,7 @@ pub fn prefetch(data: &[f32], at: usize) {
 /// Decaying signals reach denormal numbers, which many processors handle a hundred times more slowly.
 ///
 /// Treats denormals as zero on this thread until it is dropped, then gives the host its mode back.
-pub struct FlushDenormals(mode::Word);
+pub struct FlushDenormals(mode::ControlWord);
 
 impl FlushDenormals {
     pub fn start() -> FlushDenormals {
@@ -39,18 +39,18 @@ impl Drop for FlushDenormals {
 
 #[cfg(target_arch = "x86_64")]
 mod mode {
-    pub type Word = u32;
+    pub type ControlWord = u32;
     /// MXCSR's flush-to-zero and denormals-are-zero bits.
-    pub const FLUSH: Word = 0x8040;
+    pub const FLUSH: ControlWord = 0x8040;
 
-    pub fn get() -> Word {
+    pub fn get() -> ControlWord {
         let mut word = 0;
         // SAFETY: it stores four bytes into a live local.
         unsafe { std::arch::asm!("stmxcsr [{}]", in(reg) &mut word, options(nostack, preserves_flags)) };
         word
     }
 
-    pub fn set(word: Word) {
+    pub fn set(word: ControlWord) {
         // SAFETY: the word came from `get`, so no reserved bit is set and no exception is unmasked.
         unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &word, options(nostack)) };
     }
@@ -58,18 +58,18 @@ mod mode {
 
 #[cfg(target_arch = "aarch64")]
 mod mode {
-    pub type Word = u64;
+    pub type ControlWord = u64;
     /// FPCR's flush-to-zero bit.
-    pub const FLUSH: Word = 1 << 24;
+    pub const FLUSH: ControlWord = 1 << 24;
 
-    pub fn get() -> Word {
+    pub fn get() -> ControlWord {
         let word;
         // SAFETY: it reads a register that user code may read.
         unsafe { std::arch::asm!("mrs {}, fpcr", out(reg) word, options(nostack, preserves_flags)) };
         word
     }
 
-    pub fn set(word: Word) {
+    pub fn set(word: ControlWord) {
         // SAFETY: the word came from `get`, so no trap is enabled.
         unsafe { std::arch::asm!("msr fpcr, {}", in(reg) word, options(nostack, preserves_flags)) };
     }
@@ -77,12 +77,12 @@ mod mode {
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod mode {
-    pub type Word = u32;
-    pub const FLUSH: Word = 0;
+    pub type ControlWord = u32;
+    pub const FLUSH: ControlWord = 0;
 
-    pub fn get() -> Word {
+    pub fn get() -> ControlWord {
         0
     }
 
-    pub fn set(_: Word) {}
+    pub fn set(_: ControlWord) {}
 }

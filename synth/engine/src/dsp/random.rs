@@ -9,6 +9,11 @@ impl Random {
         Random(seed)
     }
 
+    /// With seed 0 it is `Random::new(user)`.
+    pub fn of_user(user: u64, seed: u32) -> Random {
+        Random(user.wrapping_add(u64::from(seed).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    }
+
     #[inline(always)]
     pub fn bits(&mut self) -> u32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);

@@ -100,12 +100,12 @@ impl<V> Svf<V> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Tuning {
+struct SvfTuning {
     warped_cutoff: f32,
     damping: [f32; 4],
 }
 
-impl Tuning {
+impl SvfTuning {
     #[inline(always)]
     fn coeffs<S: Simd>(self, simd: S) -> Coeffs<f32x4<S>> {
         let cutoff = (f32x4::splat(simd, self.warped_cutoff), f32x4::splat(simd, 1.0));
@@ -117,7 +117,7 @@ impl Tuning {
 #[derive(Clone, Copy, Default)]
 pub struct Quad {
     /// At the start and at the end of this cell.
-    tunings: [Tuning; 2],
+    tunings: [SvfTuning; 2],
     memory: Svf<[f32; 4]>,
 }
 
@@ -132,7 +132,7 @@ impl Quad {
     /// Like a ramp, it moves across the cell and needs one more call to come to rest.
     pub fn tune(&mut self, cutoff_hz: f32, q: [f32; 4], rate_hz: f32, jump: bool) {
         let warped_cutoff = (PI * (cutoff_hz / rate_hz).min(HIGHEST_CUTOFF_SHARE)).tan();
-        let tuning = Tuning { warped_cutoff, damping: q.map(f32::recip) };
+        let tuning = SvfTuning { warped_cutoff, damping: q.map(f32::recip) };
         self.tunings = [if jump { tuning } else { self.tunings[1] }, tuning];
     }
 
@@ -190,7 +190,7 @@ impl<S: Simd> Running<S> {
 
 /// One frame as left, right, left, right.
 #[inline(always)]
-pub fn both_sides<S: Simd>(simd: S, [left, right]: &Stereo, frame: usize) -> f32x4<S> {
+pub fn both_sides<S: Simd>(simd: S, [left, right]: &StereoFrames, frame: usize) -> f32x4<S> {
     [left[frame], right[frame], left[frame], right[frame]].simd_into(simd)
 }
 

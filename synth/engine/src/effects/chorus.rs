@@ -93,7 +93,7 @@ impl Effect for Chorus {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut filter = self.low_pass.load(simd);
         for frame in span.frames() {
             [signal[0][frame], signal[1][frame], _, _] = *filter.low_pass(frame, both_sides(simd, signal, frame));

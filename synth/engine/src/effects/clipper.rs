@@ -65,7 +65,7 @@ impl Effect for Clipper {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let lanes = Wide::<S>::LEN;
         let range = |stage: usize| (2 * span.start) << stage..(2 * span.end) << stage;
         let [from, to] = &mut self.scratch;

@@ -79,7 +79,7 @@ impl Effect for Compressor {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut control = Frames::ZEROS;
         for at in span.chunks::<S>() {
             control.store(simd, at, signal[0].load(simd, at).abs().max(signal[1].load(simd, at).abs()));

@@ -85,7 +85,7 @@ impl Effect for Crusher {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         for side in signal.iter_mut() {
             for at in span.chunks::<S>() {
                 let input = side.load(simd, at);

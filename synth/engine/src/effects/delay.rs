@@ -2,7 +2,7 @@
 
 use super::echo_time::{EXTRA_S, EchoTime};
 use super::slot::Effect;
-use super::tone::{ECHO_WARMTH, Tone};
+use super::tone::{ECHO_WARMTH, ToneFilters};
 use crate::dsp::prelude::*;
 use crate::dsp::ring::{Ring, read_tap};
 use crate::groups::DELAY_TONE;
@@ -11,7 +11,7 @@ use crate::params::timing::LONGEST_DELAY_S;
 pub struct Delay {
     pub lines: [Ring; 2],
     time: EchoTime,
-    tone: Tone,
+    tone: ToneFilters,
     feedback: Ramp,
     ping_pong: Ramp,
 }
@@ -25,7 +25,7 @@ impl Delay {
         Delay {
             lines,
             time: EchoTime::default(),
-            tone: Tone::default(),
+            tone: ToneFilters::default(),
             feedback: Ramp::default(),
             ping_pong: Ramp::default(),
         }
@@ -69,7 +69,7 @@ impl Effect for Delay {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut echoes = [
             read_tap(simd, span, &self.lines[0], &self.time.frames),
             read_tap(simd, span, &self.lines[1], &self.time.frames),

@@ -90,7 +90,7 @@ impl Effect for Equalizer {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         if let Some(bands) = &mut self.moving {
             return run_moving(simd, span, bands, signal);
         }
@@ -107,7 +107,7 @@ impl Effect for Equalizer {
 
 impl Equalizer {
     #[inline(always)]
-    fn run<S: Simd, const COUNT: usize>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn run<S: Simd, const COUNT: usize>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut past = [[f64x2::splat(simd, 0.0); 2]; BANDS + 1];
         for (place, vectors) in past[..=COUNT].iter_mut().enumerate() {
             let kept = self.past[if place == 0 { 0 } else { self.bands[place - 1].0 + 1 }];
@@ -132,7 +132,7 @@ impl Equalizer {
 }
 
 #[inline(always)]
-fn run_moving<S: Simd>(simd: S, span: Span, bands: &mut [MovingBand; BANDS], signal: &mut Stereo) {
+fn run_moving<S: Simd>(simd: S, span: Span, bands: &mut [MovingBand; BANDS], signal: &mut StereoFrames) {
     let mut frames = [f64x2::splat(simd, 0.0); CELL];
     for frame in span.frames() {
         frames[frame] = [f64::from(signal[0][frame]), f64::from(signal[1][frame])].simd_into(simd);

@@ -90,7 +90,7 @@ impl Effect for Flanger {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut reads = [Reads::default(), Reads::default()];
         let mut shortest = Wide::<S>::splat(simd, f32::MAX);
         for at in span.chunks::<S>() {

@@ -9,7 +9,7 @@ use crate::menus::GateSteps;
 use crate::params::timing::Clock;
 
 #[derive(Default)]
-pub struct Gate {
+pub struct TranceGate {
     phasor: Phasor,
     /// The pattern's length, if it follows the song's position.
     locked_beats: Option<f64>,
@@ -21,7 +21,7 @@ pub struct Gate {
     level: f32,
 }
 
-impl Gate {
+impl TranceGate {
     pub fn begin_cell(&mut self, song_beats: Option<f64>) {
         if let (Some(pattern_beats), Some(song_beats)) = (self.locked_beats, song_beats) {
             self.phasor.lock(song_beats / pattern_beats);
@@ -34,7 +34,7 @@ impl Gate {
     }
 }
 
-impl Effect for Gate {
+impl Effect for TranceGate {
     const SECTION: Section = Section::TranceGate;
 
     fn layout(patch: &Patch) -> Option<usize> {
@@ -70,7 +70,7 @@ impl Effect for Gate {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let (mut levels, mut level) = (Frames::ZEROS, f32x4::splat(simd, self.level));
         let mut phase = self.phasor.phase_before(span.start);
         for frame in span.frames() {

@@ -4,7 +4,7 @@
 //! where they overlap, which presets rely on, so it is reproduced here as it happens at 48 kHz.
 
 use super::slot::Effect;
-use super::tone::{ECHO_WARMTH, Tone};
+use super::tone::{ECHO_WARMTH, ToneFilters};
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
 use crate::groups::GRAIN_TONE;
@@ -66,7 +66,7 @@ pub struct GrainDelay {
     grains: [Grain; 2 * MOST_GRAINS],
     frames_to_birth: f64,
     is_right_next: bool,
-    random: Random,
+    pub random: Random,
     reference_scale: f64,
     delay_frames: usize,
     size_frames: f32,
@@ -76,7 +76,7 @@ pub struct GrainDelay {
     jitter: f32,
     ping_pong: bool,
     feedback: Ramp,
-    tone: Tone,
+    tone: ToneFilters,
 }
 
 impl GrainDelay {
@@ -104,7 +104,7 @@ impl GrainDelay {
             jitter: 0.0,
             ping_pong: false,
             feedback: Ramp::default(),
-            tone: Tone::default(),
+            tone: ToneFilters::default(),
         }
     }
 
@@ -252,7 +252,7 @@ impl Effect for GrainDelay {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let (zero, one) = (Wide::<S>::splat(simd, 0.0), Wide::<S>::splat(simd, 1.0));
         let (mut sum, mut count) = ([Frames::ZEROS; 2], Frames::ZEROS);
         for grain in &self.grains {

@@ -169,7 +169,7 @@ impl Effect for Hall {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         self.diffuse(simd, span, signal);
         let mut echoes = [Frames::ZEROS; LINES];
         self.read_lines(simd, span, self.scale.value, None, &mut echoes);
@@ -203,7 +203,7 @@ impl Effect for Hall {
 
 impl Hall {
     #[inline(always)]
-    fn diffuse<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn diffuse<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut filter = self.low_cut.load(simd);
         for frame in span.frames() {
             [signal[0][frame], signal[1][frame], _, _] = *filter.high_pass(frame, both_sides(simd, signal, frame));

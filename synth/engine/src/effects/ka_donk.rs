@@ -49,7 +49,7 @@ impl Effect for KaDonk {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         for (line, side) in self.lines.iter_mut().zip(signal) {
             line.write(span, side);
             *side = read_tap(simd, span, line, &self.delay_frames);

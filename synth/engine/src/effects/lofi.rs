@@ -29,7 +29,7 @@ pub struct LoFi {
     crackle_chance: u32,
     attack_pole: f32,
     release_pole: f32,
-    random: Random,
+    pub random: Random,
     held: [f32; 2],
     level: f32,
 }
@@ -75,7 +75,7 @@ impl Effect for LoFi {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let (mut tremolo, mut levels) = (Frames::ZEROS, Frames::ZEROS);
         for at in span.chunks::<S>() {
             let wow = math::sine(self.wow.turns(simd, at)).mul_add(self.wow_depth.load(simd, at), 1.0);
@@ -105,8 +105,8 @@ impl LoFi {
         simd: S,
         span: Span,
         tremolo: &Frames,
-        signal: &mut Stereo,
-        (levels, noise): (&mut Frames, &mut Stereo),
+        signal: &mut StereoFrames,
+        (levels, noise): (&mut Frames, &mut StereoFrames),
     ) {
         let mut filter = self.low_pass.load(simd);
         let mut held: f32x4<S> = [self.held[0], self.held[1], self.held[0], self.held[1]].simd_into(simd);

@@ -30,6 +30,7 @@ use std::mem::take;
 pub use self::slot::Bus;
 use self::slot::Slot;
 use crate::dsp::prelude::*;
+use crate::dsp::random::Random;
 use crate::dsp::ring::{Ring, touch_pages};
 
 const EARLY: usize = 0;
@@ -80,7 +81,7 @@ impl EffectMemory {
 pub struct Chain {
     ka_donk: Slot<ka_donk::KaDonk>,
     pub transient: transient::Transient,
-    gate: Slot<gate::Gate>,
+    gate: Slot<gate::TranceGate>,
     crusher: Slot<crusher::Crusher>,
     chorus: Slot<chorus::Chorus>,
     delay: Slot<delay::Delay>,
@@ -128,6 +129,11 @@ impl Chain {
             equalizer: Slot::new(Default::default()),
             blocker: Slot::new(Default::default()),
         }
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        self.transient.set_seed(seed);
+        (self.lofi.effect.random, self.grain.effect.random) = (Random::of_user(0, seed), Random::of_user(2, seed));
     }
 
     /// Leaves the chain unusable, to be replaced by a new one.

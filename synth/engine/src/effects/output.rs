@@ -33,7 +33,7 @@ impl Effect for DcBlocker {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut offset: f32x4<S> = self.offset.simd_into(simd);
         for frame in span.frames() {
             let input = both_sides(simd, signal, frame);
@@ -73,7 +73,7 @@ impl Volume {
 
     /// Returns whether every frame of the span is finite.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, span: Span, tremolo: &Frames, signal: &mut Stereo) -> bool {
+    pub fn apply<S: Simd>(&self, simd: S, span: Span, tremolo: &Frames, signal: &mut StereoFrames) -> bool {
         let mut is_broken = S::mask32s::splat(simd, false);
         for at in span.chunks::<S>() {
             let gain = self.gain.load(simd, at) * tremolo.load(simd, at);
@@ -120,7 +120,7 @@ impl OutputLimiter {
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    pub fn apply<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut levels = Frames::ZEROS;
         for frame in span.frames() {
             levels[frame] = self.limiter.follow(signal[0][frame].abs().max(signal[1][frame].abs()));

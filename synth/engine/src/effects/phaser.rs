@@ -61,7 +61,7 @@ impl Effect for Phaser {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut coeffs = [Frames::ZEROS; 2];
         for at in span.chunks::<S>() {
             let turns = self.lfo.turns(simd, at);
@@ -94,7 +94,13 @@ impl Phaser {
     }
 
     #[inline(always)]
-    fn cascade<S: Simd, const STAGES: usize>(&mut self, simd: S, span: Span, coeffs: &Stereo, signal: &mut Stereo) {
+    fn cascade<S: Simd, const STAGES: usize>(
+        &mut self,
+        simd: S,
+        span: Span,
+        coeffs: &StereoFrames,
+        signal: &mut StereoFrames,
+    ) {
         let mut past = [f32x4::splat(simd, 0.0); 7];
         for (vector, kept) in past.iter_mut().zip(self.past) {
             *vector = kept.simd_into(simd);

@@ -77,7 +77,14 @@ impl Plate {
     }
 
     #[inline(always)]
-    pub fn process<S: Simd>(&mut self, simd: S, span: Span, decay: &Ramp, mut input: Frames, output: &mut Stereo) {
+    pub fn process<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        decay: &Ramp,
+        mut input: Frames,
+        output: &mut StereoFrames,
+    ) {
         self.prepare_input(simd, span, &mut input);
         // By half and line.
         let mut written = [[Frames::ZEROS; 4]; 2];

@@ -3,7 +3,7 @@
 use super::plate::Plate;
 use super::room::Room;
 use super::slot::Effect;
-use super::tone::{Tone, Warmth};
+use super::tone::{ToneFilters, Warmth};
 use crate::dsp::prelude::*;
 use crate::dsp::ring::Ring;
 use crate::groups::REVERB_TONE;
@@ -40,13 +40,20 @@ pub struct Reverb {
     pub plate: Plate,
     is_plate: bool,
     feedback: Ramp,
-    tone: Tone,
+    tone: ToneFilters,
     memory_frames: usize,
 }
 
 impl Reverb {
     pub fn new(room: Room, plate: Plate) -> Reverb {
-        Reverb { room, plate, is_plate: false, feedback: Ramp::default(), tone: Tone::default(), memory_frames: 0 }
+        Reverb {
+            room,
+            plate,
+            is_plate: false,
+            feedback: Ramp::default(),
+            tone: ToneFilters::default(),
+            memory_frames: 0,
+        }
     }
 }
 
@@ -91,7 +98,7 @@ impl Effect for Reverb {
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) {
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) {
         let mut sum = Frames::ZEROS;
         for at in span.chunks::<S>() {
             sum.store(simd, at, signal[0].load(simd, at) + signal[1].load(simd, at));

@@ -52,7 +52,14 @@ impl Room {
     }
 
     #[inline(always)]
-    pub fn process<S: Simd>(&mut self, simd: S, span: Span, feedback: &Ramp, input: &Frames, output: &mut Stereo) {
+    pub fn process<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        feedback: &Ramp,
+        input: &Frames,
+        output: &mut StereoFrames,
+    ) {
         let newest = (self.damping_taps - 1) % CELL;
         let mut written = Frames::ZEROS;
         for (side, output) in output.iter_mut().enumerate() {

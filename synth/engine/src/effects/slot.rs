@@ -45,14 +45,14 @@ pub trait Effect {
     }
 
     /// Replaces the input with the wet signal.
-    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo);
+    fn process<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames);
 }
 
 /// The signal on its way down the chain.
 pub struct Bus {
     pub set: InstructionSet,
     pub span: Span,
-    pub signal: Stereo,
+    pub signal: StereoFrames,
     /// Nothing upstream is running, and the signal is all zeros.
     pub is_silent: bool,
 }

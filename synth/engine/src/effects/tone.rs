@@ -21,7 +21,7 @@ pub const ECHO_WARMTH: Warmth = Warmth { base: 1.0, per_q: 0.15, input_limit: 1.
 
 /// It filters the signal twice over: with the resonances for what is heard, and without for what is fed back.
 #[derive(Default)]
-pub struct Tone {
+pub struct ToneFilters {
     filtering: Ramp,
     high_pass: Quad,
     low_pass: Quad,
@@ -30,7 +30,7 @@ pub struct Tone {
     input_limit: f32,
 }
 
-impl Tone {
+impl ToneFilters {
     pub fn configure(&mut self, controls: &Controls, params: ToneParams, warmth: &Warmth, jump: bool) {
         let [filtering, high_pass_hz, high_pass_resonance, low_pass_hz, low_pass_resonance, warm] = [
             params.filtering,
@@ -65,7 +65,7 @@ impl Tone {
 
     /// Leaves what is heard in `signal`, and returns what is fed back.
     #[inline(always)]
-    pub fn filter<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Stereo) -> Stereo {
+    pub fn filter<S: Simd>(&mut self, simd: S, span: Span, signal: &mut StereoFrames) -> StereoFrames {
         let mut fed_back = *signal;
         if !self.filtering.is_zero() {
             let mut high_pass = self.high_pass.load(simd);
@@ -83,7 +83,7 @@ impl Tone {
     }
 
     #[inline(always)]
-    pub fn warm<S: Simd>(&self, simd: S, span: Span, signal: &mut Stereo) {
+    pub fn warm<S: Simd>(&self, simd: S, span: Span, signal: &mut StereoFrames) {
         if self.warmth.is_zero() {
             return;
         }

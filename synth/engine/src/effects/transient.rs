@@ -54,6 +54,10 @@ impl Transient {
         }
     }
 
+    pub fn set_seed(&mut self, seed: u32) {
+        self.noise = Mt::new(NOISE_SEED.wrapping_add(seed));
+    }
+
     pub fn configure(&mut self, controls: &Controls, jump: bool) {
         if !jump && !controls.changed(&[Section::Transient, Section::Filter, Section::ModFilter1, Section::ModFilter2])
         {

@@ -4,7 +4,7 @@ use super::Engine;
 use crate::arpeggiator::Played;
 use crate::dsp::declick::Declick;
 use crate::event::controller;
-use crate::voices::held_keys::Press;
+use crate::voices::held_keys::KeyPress;
 use crate::{Event, Param};
 
 impl Engine {
@@ -24,7 +24,7 @@ impl Engine {
         let (patch, was_quiet) = (&self.controls.patch, self.is_quiet());
         match event {
             Event::NoteOn { channel, key, velocity } => {
-                let press = Press { channel, key, velocity, id };
+                let press = KeyPress { channel, key, velocity, id };
                 let is_down_already = self.arpeggiator.down.all().iter().any(|held| held.is_meant_by(&press));
                 self.restrikes.note_on(press, is_down_already, self.frame, self.rate_hz);
                 self.arpeggiator.press(press, patch);
@@ -33,13 +33,13 @@ impl Engine {
                 }
             }
             Event::NoteOff { channel, key } => {
-                let press = Press { channel, key, velocity: 0.0, id };
+                let press = KeyPress { channel, key, velocity: 0.0, id };
                 if self.restrikes.note_off(&press, self.frame, self.rate_hz) {
                     self.lift_key(press);
                 }
             }
             Event::Choke { channel, key } => {
-                self.arpeggiator.lift(|held| held.is_meant_by(&Press { channel, key, velocity: 0.0, id }), patch);
+                self.arpeggiator.lift(|held| held.is_meant_by(&KeyPress { channel, key, velocity: 0.0, id }), patch);
                 self.send(event, id);
             }
             Event::Controller { channel, number, value } => self.controller(channel, number, value),
@@ -57,7 +57,7 @@ impl Engine {
         self.voices.handle(event, id, &self.controls.patch, self.position());
     }
 
-    pub(super) fn lift_key(&mut self, press: Press) {
+    pub(super) fn lift_key(&mut self, press: KeyPress) {
         self.arpeggiator.lift(|held| held.is_meant_by(&press), &self.controls.patch);
         if !self.arpeggiator.is_on {
             self.send(Event::NoteOff { channel: press.channel, key: press.key }, press.id);
@@ -130,7 +130,7 @@ impl Engine {
         if is_on != self.arpeggiator.is_on {
             self.voices.handle(Event::ReleaseAll, None, patch, position);
             self.arpeggiator.switch(is_on, patch);
-            for &Press { channel, key, velocity, id } in self.arpeggiator.down.all().iter().filter(|_| !is_on) {
+            for &KeyPress { channel, key, velocity, id } in self.arpeggiator.down.all().iter().filter(|_| !is_on) {
                 self.voices.handle(Event::NoteOn { channel, key, velocity }, id, patch, position);
             }
         }
@@ -145,8 +145,8 @@ impl Engine {
         let (was_quiet, position) = (self.is_quiet(), self.position());
         let frames = self.arpeggiator.run(&self.controls, &self.song, self.frame, |played| {
             let event = match played {
-                Played::On(Press { channel, key, velocity, .. }) => Event::NoteOn { channel, key, velocity },
-                Played::Off(Press { channel, key, .. }) => Event::NoteOff { channel, key },
+                Played::On(KeyPress { channel, key, velocity, .. }) => Event::NoteOn { channel, key, velocity },
+                Played::Off(KeyPress { channel, key, .. }) => Event::NoteOff { channel, key },
             };
             self.voices.handle(event, None, &self.controls.patch, position);
         });

@@ -142,6 +142,13 @@ impl Engine {
         self.voices.tuning = *tuning;
     }
 
+    /// Gives it other noise, drift and unison phases, so that two synths with one patch can play side by side without
+    /// sounding as one. A new or reset engine has seed 0.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.voices.set_seed(seed);
+        self.chain.set_seed(seed);
+    }
+
     pub fn set_instruction_set(&mut self, set: InstructionSet) {
         self.set = set;
     }

@@ -16,7 +16,7 @@ pub use gate::Inert;
 pub use patch::Patch;
 pub use route::{Route, RouteTarget};
 pub use row::{LevelEffect, Search, SearchScale, SearchStage};
-use row::{Origin, Row};
+use row::{ParamOrigin, Row};
 pub use section::{Part, Section};
 pub use table::Param;
 
@@ -108,12 +108,12 @@ impl Param {
 
     /// Whether Space Dust lacks it. A file has these only when they are off their default.
     pub fn is_added(self) -> bool {
-        self.row().origin != Origin::SpaceDust
+        self.row().origin != ParamOrigin::SpaceDust
     }
 
     /// False for a menu that later versions may lengthen, as a host records a choice by its position among them all.
     pub fn is_automatable(self) -> bool {
-        self.row().origin != Origin::OursGrowing
+        self.row().origin != ParamOrigin::OursGrowing
     }
 
     pub fn part(self) -> Part {

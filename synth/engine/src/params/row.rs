@@ -11,7 +11,7 @@ pub(super) struct Row {
     pub kind: Kind,
     pub unit: Unit,
     pub default: f32,
-    pub origin: Origin,
+    pub origin: ParamOrigin,
     /// All of these must hold for it to be heard.
     pub gates: &'static [Gate],
     pub level_effect: LevelEffect,
@@ -22,7 +22,7 @@ pub(super) struct Row {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum ParamOrigin {
     SpaceDust,
     Ours,
     /// A menu of ours that later versions may lengthen, so hosts must not record positions in it.

@@ -13,7 +13,7 @@ use super::gates::*;
 use super::menus::{self, RouteSource};
 use super::route::ROUTE_TARGET_LABELS;
 use super::row::LevelEffect::{EitherWay, Never, WhenRaised};
-use super::row::Origin::{Ours, OursGrowing, SpaceDust};
+use super::row::ParamOrigin::{Ours, OursGrowing, SpaceDust};
 use super::row::Routing::{PerVoice, Shared, Unrouted};
 use super::row::Search::{Block, Fixed};
 use super::row::SearchStage::{Core, Detail, Equalizer};

@@ -10,8 +10,8 @@ use crate::dsp::random::Random;
 use crate::groups::{MACROS, VOICE_LFOS};
 use crate::menus::RouteSource;
 use crate::params::route::PITCH_SPAN_SEMITONES;
-use crate::voices::envelope::{Adsr, Envelope, Lags};
-use crate::voices::note::{Hold, Note};
+use crate::voices::envelope::{Adsr, EnvelopeGenerator, Lags};
+use crate::voices::note::{Hold, SoundingNote};
 
 const MIDDLE_C_KEY: f32 = 60.0;
 
@@ -41,7 +41,7 @@ pub struct VoiceSources {
     pub values: SourceValues,
     random: f32,
     lfos: [VoiceLfo; 2],
-    envelope: Envelope,
+    envelope: EnvelopeGenerator,
     adsr: Adsr,
     is_released: bool,
     /// Since the note started.
@@ -64,7 +64,13 @@ impl VoiceSources {
     }
 
     /// Reads what is played. `bend` runs from -1 to 1, and `envelopes` are the amp's and the filter's.
-    pub fn read_playing(&mut self, router: &Router, (note, bend): (&Note, f32), envelopes: [f32; 2], jump: bool) {
+    pub fn read_playing(
+        &mut self,
+        router: &Router,
+        (note, bend): (&SoundingNote, f32),
+        envelopes: [f32; 2],
+        jump: bool,
+    ) {
         let share = if jump { 1.0 } else { router.controller_share };
         // At 100 % on the pitch, the key would double its own steps.
         let key = (f32::from(note.key) - MIDDLE_C_KEY) / PITCH_SPAN_SEMITONES;
@@ -88,7 +94,7 @@ impl VoiceSources {
         &mut self,
         router: &Router,
         controls: VoiceControls,
-        (note, lags): (&Note, &Lags),
+        (note, lags): (&SoundingNote, &Lags),
         position: usize,
         jump: bool,
     ) {
@@ -121,7 +127,7 @@ impl VoiceSources {
         };
         self.envelope.retime(&std::mem::replace(&mut self.adsr, adsr), &adsr);
         if self.is_waiting {
-            self.envelope = Envelope::default();
+            self.envelope = EnvelopeGenerator::default();
             if !is_released && self.age_frames > frames(Param::ModEnvDelay) {
                 self.is_waiting = false;
                 self.envelope.start_fresh(position, &adsr);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::f32x8;
 
-use super::filter::{Stage, Steering};
+use super::filter::{FilterStage, Steering};
 use super::lanes::{Columns, LaneRamp, Lanes, MOST_VOICES};
 use super::models::{Comb, Models};
 use super::noise::Noise;
@@ -49,7 +49,7 @@ pub struct Bank {
     has_own_noise: bool,
     /// Routes move something here, so each voice must hand in its values.
     has_own_values: bool,
-    stages: [Stage; 3],
+    stages: [FilterStage; 3],
     mod_filters: [ModFilter; 2],
     lag_share: f32,
     slow_lag_share: f32,
@@ -175,7 +175,7 @@ impl Bank {
             let own = [&mut self.lag_shares, &mut self.gain.from, &mut self.gain.step];
             self.stages
                 .iter_mut()
-                .flat_map(Stage::memory)
+                .flat_map(FilterStage::memory)
                 .chain(self.noise.memory())
                 .chain(own)
                 .for_each(Lanes::double);
@@ -194,7 +194,7 @@ impl Bank {
 
     pub fn clear_filters(&mut self, voice: usize) {
         let lanes = self.lanes_of(voice);
-        self.stages.iter_mut().flat_map(Stage::memory).for_each(|row| row.0[lanes.clone()].fill(0.0));
+        self.stages.iter_mut().flat_map(FilterStage::memory).for_each(|row| row.0[lanes.clone()].fill(0.0));
         self.models.clear(lanes);
         self.slow_for(voice, 0);
     }
@@ -217,7 +217,7 @@ impl Bank {
 
     #[inline(always)]
     pub fn suits_solo(&self) -> bool {
-        let suits = |(filter, stage): (&ModFilter, &Stage)| {
+        let suits = |(filter, stage): (&ModFilter, &FilterStage)| {
             filter.presence.is_zero() || (filter.presence.is_always(1.0) && stage.suits_solo())
         };
         !self.needs_values() && self.stages[0].suits_solo() && self.mod_filters.iter().zip(&self.stages[1..]).all(suits)
@@ -225,7 +225,13 @@ impl Bank {
 
     /// The same as [`render`](Self::render) when only the first voice sounds.
     #[inline(always)]
-    pub fn render_solo<S: Simd>(&mut self, simd: S, span: Span, Inputs { signals, lfos }: Inputs, output: &mut Stereo) {
+    pub fn render_solo<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        Inputs { signals, lfos }: Inputs,
+        output: &mut StereoFrames,
+    ) {
         let (voice, sides) = (&signals[0], self.sides());
         *output = voice.mix;
         if self.noise.is_heard() {
@@ -267,7 +273,7 @@ impl Bank {
 
     /// Filters the voices in `sounding` and adds them to the output.
     #[inline(always)]
-    pub fn render<S: Simd>(&mut self, simd: S, span: Span, sounding: u32, inputs: Inputs, output: &mut Stereo) {
+    pub fn render<S: Simd>(&mut self, simd: S, span: Span, sounding: u32, inputs: Inputs, output: &mut StereoFrames) {
         let voices_per_group = Wide::<S>::LEN >> usize::from(self.is_stereo);
         let mut waiting = u64::from(sounding);
         while waiting != 0 {
@@ -293,7 +299,7 @@ impl Bank {
         span: Span,
         first_voice: usize,
         Inputs { signals, lfos }: Inputs,
-        output: &mut Stereo,
+        output: &mut StereoFrames,
     ) {
         let (lane, shift) = (first_voice * self.sides(), usize::from(self.is_stereo));
         let voice = |offset: usize| &signals[(first_voice + (offset >> shift)) % MOST_VOICES];
@@ -303,7 +309,7 @@ impl Bank {
             gather(simd, span, &mut signal, |offset| &voice(offset).mix[offset & shift]);
             gather(simd, span, &mut cutoff_hz, |offset| &voice(offset).cutoff_hz);
         }
-        if self.has_noise() || self.stages.iter().any(Stage::rings) {
+        if self.has_noise() || self.stages.iter().any(FilterStage::rings) {
             gather(simd, span, &mut amp, |offset| &voice(offset).amp);
         }
         if has_classic && self.has_noise() {
@@ -365,7 +371,7 @@ impl Bank {
         span: Span,
         lane: usize,
         signal: &Columns<V>,
-        output: &mut Stereo,
+        output: &mut StereoFrames,
     ) {
         let (gain, gain_step): (V, V) = (self.gain.from.load(simd, lane), self.gain.step.load(simd, lane));
         for at in span.chunks_of(V::LEN) {

@@ -1,6 +1,6 @@
 //! The sixteen MIDI channels: their wheels, pedals, volumes and tunings, and how MPE groups them into zones.
 
-use super::note::Note;
+use super::note::SoundingNote;
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
 use crate::menus::MpeMode;
@@ -130,7 +130,7 @@ impl Channels {
     }
 
     /// How far wheels and registered tunings move a note.
-    pub fn bend_semitones(&self, note: &Note) -> f32 {
+    pub fn bend_semitones(&self, note: &SoundingNote) -> f32 {
         let own = self.get(note.channel);
         let wheel = |channel: &Channel, usual: f32| channel.bend * channel.bend_semitones.unwrap_or(usual);
         let bent = match self.master_of(note.channel) {
@@ -146,7 +146,7 @@ impl Channels {
     }
 
     /// The wheels that bend a note, from -1 to 1.
-    pub fn bend_of(&self, note: &Note) -> f32 {
+    pub fn bend_of(&self, note: &SoundingNote) -> f32 {
         match self.master_of(note.channel).filter(|&master| master != note.channel) {
             Some(master) => (self.get(master).bend + note.bend).clamp(-1.0, 1.0),
             None => self.get(note.channel).bend,

@@ -61,7 +61,7 @@ impl Lag {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum EnvelopeStage {
     Attack,
     Decay,
     Sustain,
@@ -72,8 +72,8 @@ enum Stage {
 
 /// As it stands before the frame at `anchor`.
 #[derive(Clone, Copy, Default)]
-pub struct Envelope {
-    stage: Stage,
+pub struct EnvelopeGenerator {
+    stage: EnvelopeStage,
     level: f64,
     slope: f64,
     /// In a stage that ends.
@@ -86,7 +86,7 @@ pub struct Envelope {
     anchor: usize,
 }
 
-impl Envelope {
+impl EnvelopeGenerator {
     /// Moves the anchor. Whatever changes the envelope at an event comes after this.
     #[inline(always)]
     pub fn advance_to(&mut self, position: usize, adsr: &Adsr, lags: &Lags) {
@@ -129,38 +129,41 @@ impl Envelope {
     #[cold]
     fn finish_stage(&mut self, adsr: &Adsr) {
         let next = match self.stage {
-            Stage::Attack => Stage::Decay,
-            Stage::Decay | Stage::Sustain => Stage::Sustain,
-            Stage::Release | Stage::Done => Stage::Done,
+            EnvelopeStage::Attack => EnvelopeStage::Decay,
+            EnvelopeStage::Decay | EnvelopeStage::Sustain => EnvelopeStage::Sustain,
+            EnvelopeStage::Release | EnvelopeStage::Done => EnvelopeStage::Done,
         };
-        if next == Stage::Decay {
+        if next == EnvelopeStage::Decay {
             self.level = 1.0;
         }
         self.enter(next, adsr);
     }
 
-    fn enter(&mut self, stage: Stage, adsr: &Adsr) {
+    fn enter(&mut self, stage: EnvelopeStage, adsr: &Adsr) {
         (self.stage, self.fall_rate) = (stage, 0.0);
-        self.is_fast = adsr.is_fast && matches!(stage, Stage::Attack | Stage::Decay);
+        self.is_fast = adsr.is_fast && matches!(stage, EnvelopeStage::Attack | EnvelopeStage::Decay);
         let (goal, frames) = match stage {
-            Stage::Attack => (1.0, (1.0 - self.level) * adsr.attack_frames),
-            Stage::Decay if adsr.sustain >= self.level => return self.finish_stage(adsr),
-            Stage::Decay => (adsr.sustain, (self.level - adsr.sustain) / (1.0 - adsr.sustain) * adsr.decay_frames),
-            Stage::Release => (0.0, adsr.release_frames),
-            Stage::Sustain | Stage::Done => {
-                self.level = if stage == Stage::Sustain { adsr.sustain } else { 0.0 };
+            EnvelopeStage::Attack => (1.0, (1.0 - self.level) * adsr.attack_frames),
+            EnvelopeStage::Decay if adsr.sustain >= self.level => return self.finish_stage(adsr),
+            EnvelopeStage::Decay => {
+                (adsr.sustain, (self.level - adsr.sustain) / (1.0 - adsr.sustain) * adsr.decay_frames)
+            }
+            EnvelopeStage::Release => (0.0, adsr.release_frames),
+            EnvelopeStage::Sustain | EnvelopeStage::Done => {
+                self.level = if stage == EnvelopeStage::Sustain { adsr.sustain } else { 0.0 };
                 (self.slope, self.frames_left) = (0.0, None);
                 return;
             }
         };
         let whole = |frames: f64| ((frames + 0.5) as u32).max(1);
-        if stage == Stage::Attack || adsr.curve == 0.0 || self.level <= goal {
+        if stage == EnvelopeStage::Attack || adsr.curve == 0.0 || self.level <= goal {
             (self.slope, self.frames_left) =
                 ((goal - self.level) / f64::from(whole(frames)), Some(whole(frames) as usize));
             return;
         }
         // A decay that is entered part of the way down takes what is left of the whole curve.
-        let (top, length_frames) = if stage == Stage::Decay { (1.0, adsr.decay_frames) } else { (self.level, frames) };
+        let (top, length_frames) =
+            if stage == EnvelopeStage::Decay { (1.0, adsr.decay_frames) } else { (self.level, frames) };
         let steepness = adsr.curve * FULL_CURVE;
         (self.floor, self.fall_rate) = (goal - (top - goal) / steepness.exp_m1(), steepness / length_frames.max(1.0));
         self.frames_left = Some(whole(((self.level - goal) / (goal - self.floor)).ln_1p() / self.fall_rate) as usize);
@@ -169,7 +172,7 @@ impl Envelope {
 
     /// For a voice that was silent.
     pub fn start_fresh(&mut self, position: usize, adsr: &Adsr) {
-        *self = Envelope { anchor: position, ..Envelope::default() };
+        *self = EnvelopeGenerator { anchor: position, ..EnvelopeGenerator::default() };
         self.attack(adsr);
     }
 
@@ -178,7 +181,7 @@ impl Envelope {
         if adsr.is_fast {
             self.level = f64::from(self.lagged);
         }
-        self.enter(Stage::Attack, adsr);
+        self.enter(EnvelopeStage::Attack, adsr);
     }
 
     /// From zero. The lag is kept, which turns the drop into a short dip. A fast envelope has too little lag for
@@ -190,14 +193,14 @@ impl Envelope {
 
     /// Takes the whole release time from the present level, even if it was releasing already.
     pub fn release(&mut self, adsr: &Adsr) {
-        if self.stage != Stage::Done {
-            self.enter(Stage::Release, adsr);
+        if self.stage != EnvelopeStage::Done {
+            self.enter(EnvelopeStage::Release, adsr);
         }
     }
 
     pub fn retime(&mut self, before: &Adsr, now: &Adsr) {
         let is_affected = match self.stage {
-            Stage::Release => before.release_frames != now.release_frames,
+            EnvelopeStage::Release => before.release_frames != now.release_frames,
             _ => before != now,
         };
         if is_affected {
@@ -206,11 +209,11 @@ impl Envelope {
     }
 
     pub fn is_done(&self) -> bool {
-        self.stage == Stage::Done
+        self.stage == EnvelopeStage::Done
     }
 
     pub fn is_releasing(&self) -> bool {
-        self.stage == Stage::Release
+        self.stage == EnvelopeStage::Release
     }
 
     /// Before the lag.

@@ -2,17 +2,17 @@
 
 use super::Voices;
 use super::channels::{CHANNELS, Channel, Channels};
-use super::held_keys::Press;
-use super::note::{Hold, Note};
+use super::held_keys::KeyPress;
+use super::note::{Hold, SoundingNote};
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
 use crate::event::controller;
 
 impl Voices {
-    pub(super) fn note_for(&self, Press { channel, key, velocity, id }: Press) -> Note {
+    pub(super) fn note_for(&self, KeyPress { channel, key, velocity, id }: KeyPress) -> SoundingNote {
         let Channel { bend, pressure, slide, .. } = *self.channels.get(channel);
         let key_hz = self.tuning.hz(key).unwrap_or(440.0);
-        Note {
+        SoundingNote {
             channel,
             key,
             id,
@@ -23,7 +23,7 @@ impl Voices {
             pressure,
             slide,
             gain: 1.0,
-            ..Note::default()
+            ..SoundingNote::default()
         }
     }
 
@@ -39,7 +39,11 @@ impl Voices {
         }
     }
 
-    pub(super) fn change_notes(&mut self, is_meant: impl Fn(&Channels, &Note) -> bool, change: impl Fn(&mut Note)) {
+    pub(super) fn change_notes(
+        &mut self,
+        is_meant: impl Fn(&Channels, &SoundingNote) -> bool,
+        change: impl Fn(&mut SoundingNote),
+    ) {
         for index in set_bits(self.sounding) {
             if is_meant(&self.channels, &self.voices[index].note) {
                 change(&mut self.voices[index].note);
@@ -49,8 +53,8 @@ impl Voices {
     }
 
     /// Tails keep their last values. So do pedalled notes in MPE, whose channel may have passed to another finger.
-    fn change_playing(&mut self, channel: u8, change: impl Fn(&mut Note)) {
-        let is_meant = |channels: &Channels, note: &Note| {
+    fn change_playing(&mut self, channel: u8, change: impl Fn(&mut SoundingNote)) {
+        let is_meant = |channels: &Channels, note: &SoundingNote| {
             channels.reaches(channel, note.channel)
                 && (note.hold == Hold::Key || (note.hold == Hold::Pedal && !channels.is_member(channel)))
         };

@@ -63,7 +63,7 @@ impl LaneResonances {
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct FilterStage {
     rate_hz: f32,
     pub(super) modes: Blend<FilterMode, 3>,
     pub(super) damping: Ramp,
@@ -87,7 +87,7 @@ pub struct Stage {
     pub(super) coming: [Lanes; DEPTH],
 }
 
-impl Stage {
+impl FilterStage {
     pub fn configure(&mut self, controls: &Controls, params: FilterParams, jump: bool) {
         let resonance = controls[params.resonance];
         self.rate_hz = controls.rate_hz;

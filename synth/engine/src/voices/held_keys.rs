@@ -3,7 +3,7 @@
 const CAPACITY: usize = 128;
 
 #[derive(Clone, Copy, Default)]
-pub struct Press {
+pub struct KeyPress {
     pub channel: u8,
     pub key: u8,
     pub velocity: f32,
@@ -11,31 +11,31 @@ pub struct Press {
     pub id: Option<i32>,
 }
 
-impl Press {
+impl KeyPress {
     pub fn is(&self, channel: u8, key: u8) -> bool {
         (self.channel, self.key) == (channel, key)
     }
 
     /// Whether an event that names this key and id means this note. Ids tell notes apart only if both have one.
-    pub fn is_meant_by(&self, other: &Press) -> bool {
+    pub fn is_meant_by(&self, other: &KeyPress) -> bool {
         self.is(other.channel, other.key) && self.id.zip(other.id).is_none_or(|(own, other)| own == other)
     }
 }
 
 #[derive(Clone)]
 pub struct HeldKeys {
-    presses: [Press; CAPACITY],
+    presses: [KeyPress; CAPACITY],
     count: usize,
 }
 
 impl Default for HeldKeys {
     fn default() -> Self {
-        HeldKeys { presses: [Press::default(); CAPACITY], count: 0 }
+        HeldKeys { presses: [KeyPress::default(); CAPACITY], count: 0 }
     }
 }
 
 impl HeldKeys {
-    pub fn all(&self) -> &[Press] {
+    pub fn all(&self) -> &[KeyPress] {
         &self.presses[..self.count]
     }
 
@@ -45,7 +45,7 @@ impl HeldKeys {
     }
 
     /// When full it forgets the oldest, which only means that Mono will not return to that key.
-    pub fn press(&mut self, press: Press) {
+    pub fn press(&mut self, press: KeyPress) {
         if self.count == CAPACITY {
             self.presses.copy_within(1.., 0);
             self.count -= 1;
@@ -55,12 +55,12 @@ impl HeldKeys {
     }
 
     /// Takes the place of any earlier press of its key.
-    pub fn strike(&mut self, press: Press) {
+    pub fn strike(&mut self, press: KeyPress) {
         self.lift(|held| held.is(press.channel, press.key));
         self.press(press);
     }
 
-    pub fn lift(&mut self, is_lifted: impl Fn(&Press) -> bool) {
+    pub fn lift(&mut self, is_lifted: impl Fn(&KeyPress) -> bool) {
         let mut kept = 0;
         for index in 0..self.count {
             self.presses[kept] = self.presses[index];

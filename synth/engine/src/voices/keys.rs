@@ -1,8 +1,8 @@
 //! Which voice plays which key: Poly with stealing, Mono and Legato.
 
 use super::glide::{Glide, Pace};
-use super::held_keys::Press;
-use super::note::{Hold, Note};
+use super::held_keys::KeyPress;
+use super::note::{Hold, SoundingNote};
 use super::{Started, Voices};
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
@@ -28,7 +28,7 @@ enum Start {
 }
 
 impl Voices {
-    pub(super) fn note_on(&mut self, press: Press, patch: &Patch, position: usize) {
+    pub(super) fn note_on(&mut self, press: KeyPress, patch: &Patch, position: usize) {
         if self.tuning.hz(press.key).is_none() {
             return;
         }
@@ -44,7 +44,7 @@ impl Voices {
         }
     }
 
-    pub(super) fn note_off(&mut self, press: Press, patch: &Patch, position: usize) {
+    pub(super) fn note_off(&mut self, press: KeyPress, patch: &Patch, position: usize) {
         let was_latest = self.held.all().last().is_some_and(|held| held.is_meant_by(&press));
         self.held.lift(|held| held.is_meant_by(&press));
         if self.held.all().is_empty() {
@@ -101,10 +101,10 @@ impl Voices {
         }
     }
 
-    fn start_poly(&mut self, press: Press, patch: &Patch, position: usize) {
+    fn start_poly(&mut self, press: KeyPress, patch: &Patch, position: usize) {
         for index in set_bits(self.sounding) {
             let note = self.voices[index].note;
-            if !note.is_meant_by(&Press { id: press.id.filter(|_| note.hold == Hold::Key), ..press }) {
+            if !note.is_meant_by(&KeyPress { id: press.id.filter(|_| note.hold == Hold::Key), ..press }) {
                 continue;
             }
             // A soft strike under the pedal leaves a louder note ringing, as it does on a piano.
@@ -132,11 +132,11 @@ impl Voices {
     }
 
     /// The oldest of the least missed: the same key, then tails, then pedalled notes, sparing the top and the bass.
-    fn voice_to_steal(&self, press: Press) -> usize {
+    fn voice_to_steal(&self, press: KeyPress) -> usize {
         let notes = set_bits(self.sounding).map(|index| (index, self.voices[index].note));
         let held = notes.clone().filter(|(_, note)| note.hold != Hold::Released).map(|(_, note)| note.key);
         let (lowest, highest) = (held.clone().min(), held.max());
-        let rank = |note: &Note| match note.hold {
+        let rank = |note: &SoundingNote| match note.hold {
             _ if note.key == press.key && (note.hold == Hold::Released || note.velocity <= press.velocity) => 0,
             Hold::Released => 1,
             _ if Some(note.key) == lowest => 5,
@@ -184,10 +184,10 @@ impl Voices {
         self.last_routed_pace.filter(|_| !has_own).unwrap_or(self.settings.of(index).pace)
     }
 
-    fn start(&mut self, index: usize, press: Press, start: Start, position: usize) {
+    fn start(&mut self, index: usize, press: KeyPress, start: Start, position: usize) {
         self.notes_started += 1;
         self.sounding |= 1 << index;
-        self.voices[index].note = Note { order: self.notes_started, ..self.note_for(press) };
+        self.voices[index].note = SoundingNote { order: self.notes_started, ..self.note_for(press) };
         self.voices[index].is_ending = false;
         if start == Start::Silent {
             self.fresh |= 1 << index;

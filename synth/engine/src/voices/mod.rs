@@ -24,14 +24,14 @@ mod voice;
 use self::bank::{Bank, Inputs};
 use self::channels::Channels;
 use self::glide::Pace;
-use self::held_keys::{HeldKeys, Press};
+use self::held_keys::{HeldKeys, KeyPress};
 use self::keys::PendingStart;
 use self::lanes::MOST_VOICES;
 use self::models::Comb;
-use self::note::{Hold, Note};
-use self::routed::{RoutedVoice, VoiceSettings};
+use self::note::{Hold, SoundingNote};
+use self::routed::{RoutedVoice, SettingsByVoice};
 use self::settings::Constants;
-use self::stack::{Stack, Workspace};
+use self::stack::{OscillatorStack, StackScratch};
 use self::voice::{Context, Signals, Voice};
 use crate::dsp::follower::Follower;
 use crate::dsp::instruction_set::vectorized;
@@ -48,7 +48,7 @@ use crate::{Event, InstructionSet, Tuning};
 pub struct VoiceMemory {
     /// These two have room for every voice, and are filled as voices first need them.
     routed: Vec<RoutedVoice>,
-    stacks: Vec<Stack>,
+    stacks: Vec<OscillatorStack>,
     comb: Box<[f32]>,
 }
 
@@ -79,11 +79,11 @@ pub struct Voices {
     pub tuning: Tuning,
     pub channels: Channels,
     constants: Constants,
-    settings: VoiceSettings,
+    settings: SettingsByVoice,
     voices: [Voice; MOST_VOICES],
     signals: [Signals; MOST_VOICES],
-    stacks: Vec<Stack>,
-    workspace: Workspace,
+    stacks: Vec<OscillatorStack>,
+    workspace: StackScratch,
     bank: Bank,
     /// A bit for each voice that sounds, and for each whose stack is running.
     sounding: u32,
@@ -114,11 +114,11 @@ impl Voices {
             tuning: Tuning::default(),
             channels: Channels::default(),
             constants: Constants::new(rate_hz),
-            settings: VoiceSettings { routed: memory.routed, ..VoiceSettings::default() },
+            settings: SettingsByVoice { routed: memory.routed, ..SettingsByVoice::default() },
             voices: [Voice::default(); MOST_VOICES],
             signals: [Signals::SILENT; MOST_VOICES],
             stacks: memory.stacks,
-            workspace: Workspace::new(),
+            workspace: StackScratch::new(),
             bank: Bank::new(Comb::new(memory.comb, rate_hz)),
             sounding: 0,
             stacked: 0,
@@ -136,6 +136,10 @@ impl Voices {
             stack_random: Random::new(4),
             previous: [0.0; 2],
         }
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        [self.random, self.route_random, self.stack_random] = [1, 3, 4].map(|user| Random::of_user(user, seed));
     }
 
     pub fn skip_oversampling(&mut self) {
@@ -202,8 +206,8 @@ impl Voices {
 
     /// The event has been checked to be in range. `id` is the host's name for its note.
     pub fn handle(&mut self, event: Event, id: Option<i32>, patch: &Patch, position: usize) {
-        let named = |channel: u8, key: u8| Press { channel, key, velocity: 0.0, id };
-        let mut shape_note = |channel: u8, key: u8, change: &dyn Fn(&mut Note)| {
+        let named = |channel: u8, key: u8| KeyPress { channel, key, velocity: 0.0, id };
+        let mut shape_note = |channel: u8, key: u8, change: &dyn Fn(&mut SoundingNote)| {
             // Hosts send a note's expression on the very frame that it starts.
             self.start_pending(patch, position);
             let notes = set_bits(self.sounding).map(|index| self.voices[index].note);
@@ -223,7 +227,7 @@ impl Voices {
             }
             Event::NoteOn { channel, key, velocity } => {
                 let common_gain = self.channels.common_gain();
-                self.note_on(Press { channel, key, velocity, id }, patch, position);
+                self.note_on(KeyPress { channel, key, velocity, id }, patch, position);
                 if self.channels.common_gain() != common_gain {
                     self.refresh_all();
                 }
@@ -301,7 +305,7 @@ impl Voices {
     /// Starts the stacks of the voices that need one, from the phases of their plain oscillators.
     fn start_stacks(&mut self) {
         for index in set_bits(self.sounding & !self.stacked) {
-            self.stacks.resize_with(self.stacks.len().max(index + 1), Stack::default);
+            self.stacks.resize_with(self.stacks.len().max(index + 1), OscillatorStack::default);
             self.stacks[index].start(
                 self.voices[index].phases(),
                 &self.settings.of(index).stack,
@@ -312,7 +316,7 @@ impl Voices {
     }
 
     /// The output starts as zeros.
-    pub fn render(&mut self, set: InstructionSet, span: Span, lfos: &SharedLfos, output: &mut Stereo) {
+    pub fn render(&mut self, set: InstructionSet, span: Span, lfos: &SharedLfos, output: &mut StereoFrames) {
         if self.constants.stack_share.is_zero() {
             self.stacked = 0;
         } else {

@@ -1,6 +1,6 @@
 //! What a voice is playing, and how it is being played.
 
-use super::held_keys::Press;
+use super::held_keys::KeyPress;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Hold {
@@ -11,7 +11,7 @@ pub enum Hold {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Note {
+pub struct SoundingNote {
     pub channel: u8,
     pub key: u8,
     pub id: Option<i32>,
@@ -31,8 +31,8 @@ pub struct Note {
     pub pan: f32,
 }
 
-impl Note {
-    pub fn is_meant_by(&self, press: &Press) -> bool {
-        press.is_meant_by(&Press { channel: self.channel, key: self.key, velocity: self.velocity, id: self.id })
+impl SoundingNote {
+    pub fn is_meant_by(&self, press: &KeyPress) -> bool {
+        press.is_meant_by(&KeyPress { channel: self.channel, key: self.key, velocity: self.velocity, id: self.id })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Voices;
 use super::lanes::MOST_VOICES;
-use super::settings::{self, Settings};
+use super::settings::{self, VoiceSettings};
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
 use crate::params::section::SectionSet;
@@ -14,27 +14,27 @@ pub struct RoutedVoice {
     travels: Travels,
     /// The sections that its routes moved in the last cell.
     moved_before: SectionSet,
-    settings: Settings,
+    settings: VoiceSettings,
 }
 
 /// The settings that voices share, and those of the voices that have their own.
 #[derive(Default)]
-pub struct VoiceSettings {
-    pub shared: Settings,
+pub struct SettingsByVoice {
+    pub shared: VoiceSettings,
     /// It has room for every voice, and is filled as they first need it.
     pub routed: Vec<RoutedVoice>,
     /// A bit for each voice that has its own.
     pub own: u32,
 }
 
-impl VoiceSettings {
+impl SettingsByVoice {
     #[inline(always)]
-    pub fn of(&self, voice: usize) -> &Settings {
+    pub fn of(&self, voice: usize) -> &VoiceSettings {
         if self.own >> voice & 1 == 1 { &self.routed[voice].settings } else { &self.shared }
     }
 
     #[inline(always)]
-    pub fn of_mut(&mut self, voice: usize) -> &mut Settings {
+    pub fn of_mut(&mut self, voice: usize) -> &mut VoiceSettings {
         if self.own >> voice & 1 == 1 { &mut self.routed[voice].settings } else { &mut self.shared }
     }
 }

@@ -105,7 +105,7 @@ pub struct OscillatorMix {
     /// Left and right.
     pub gains: [Ramp; 2],
     /// By waveform and side: its weight, gain and tremolo together, for this span.
-    pub levels: [Stereo; Waveform::ALL.len()],
+    pub levels: [StereoFrames; Waveform::ALL.len()],
 }
 
 impl OscillatorMix {
@@ -132,7 +132,7 @@ pub struct LaneValues {
 }
 
 #[derive(Clone, Default)]
-pub struct Settings {
+pub struct VoiceSettings {
     /// Oscillator 1, oscillator 2 and the sub.
     pub sources: [OscillatorMix; 3],
     pub has_sub: bool,
@@ -159,7 +159,7 @@ pub struct Settings {
     pub slide_depth: f32,
 }
 
-impl Settings {
+impl VoiceSettings {
     pub fn configure(&mut self, controls: VoiceControls, changes: SectionSet, jump: bool) {
         use Param::*;
         let shared = controls.shared;

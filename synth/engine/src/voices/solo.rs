@@ -4,7 +4,7 @@
 //! worked out along time, in full vectors. Only applying them goes frame by frame, and the outputs follow from the
 //! results, again in full vectors. It shares the stage's memory, so a second voice can join at any moment.
 
-use super::filter::Stage;
+use super::filter::FilterStage;
 use super::resampler::DEPTH;
 use crate::dsp::prelude::*;
 use crate::dsp::svf::{Coeffs, Svf};
@@ -33,7 +33,7 @@ fn transform<S: Simd, V: Float<S>>(columns: [Svf<V>; 2], state: Svf<V>, offset: 
     }
 }
 
-impl Stage {
+impl FilterStage {
     /// It cannot oscillate, which is not linear, nor crossfade between rates.
     #[inline(always)]
     pub fn suits_solo(&self) -> bool {

@@ -3,12 +3,12 @@
 
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
-use super::envelope::{Adsr, Envelope};
+use super::envelope::{Adsr, EnvelopeGenerator};
 use super::glide::Glide;
-use super::note::Note;
+use super::note::SoundingNote;
 use super::oscillator::{Oscillator, Speed};
-use super::settings::{Constants, HIGHEST_HZ, LOWEST_HZ, Settings};
-use super::stack::{Outputs, Stack, Workspace};
+use super::settings::{Constants, HIGHEST_HZ, LOWEST_HZ, VoiceSettings};
+use super::stack::{OscillatorStack, Outputs, StackScratch};
 use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
 use crate::dsp::set_bits;
@@ -31,7 +31,7 @@ const LOUDEST_ROUTED_GAIN: f32 = 4.0;
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub constants: &'a Constants,
-    pub settings: &'a Settings,
+    pub settings: &'a VoiceSettings,
     pub lfos: &'a SharedLfos,
 }
 
@@ -52,9 +52,9 @@ pub fn tracked<S: Simd, V: Float<S>>(cutoff_hz: V, key_ratio: V, tracking: impl 
 #[derive(Clone, Copy)]
 pub struct Signals {
     /// For the Classic filter, which comes after the amp envelope and so is driven less as a note decays.
-    pub mix: Stereo,
+    pub mix: StereoFrames,
     /// For the other models: before the amp envelope, and then their output.
-    pub modelled: Stereo,
+    pub modelled: StereoFrames,
     pub amp: Frames,
     pub cutoff_hz: Frames,
     /// The pitch as a ratio to middle C.
@@ -73,9 +73,9 @@ impl Signals {
 
 #[derive(Clone, Copy, Default)]
 pub struct Voice {
-    pub note: Note,
-    pub amp: Envelope,
-    pub filter: Envelope,
+    pub note: SoundingNote,
+    pub amp: EnvelopeGenerator,
+    pub filter: EnvelopeGenerator,
     pub glide: Glide,
     /// Between -1 and 1, for the two oscillators and the cutoff.
     pub drift: [f32; 3],
@@ -101,7 +101,7 @@ pub struct Voice {
 
 impl Voice {
     /// After any change to the note, its channel, the drift or the settings.
-    pub fn refresh(&mut self, constants: &Constants, settings: &Settings, bend_semitones: f32, channel_gain: f32) {
+    pub fn refresh(&mut self, constants: &Constants, settings: &VoiceSettings, bend_semitones: f32, channel_gain: f32) {
         let note = &self.note;
         self.bend_ratio =
             ((bend_semitones + note.tuning_semitones + settings.lever_semitones) / 12.0).exp2() * settings.tuning_ratio;
@@ -128,13 +128,13 @@ impl Voice {
     }
 
     #[inline(always)]
-    fn speed_at(&self, pitch_hz: f32, oscillator: usize, constants: &Constants, settings: &Settings) -> Speed {
+    fn speed_at(&self, pitch_hz: f32, oscillator: usize, constants: &Constants, settings: &VoiceSettings) -> Speed {
         let ((parent, tuning), (slowest, fastest)) = (settings.parent_and_tuning(oscillator), constants.speed_limits);
         Speed::new(((pitch_hz * self.scales[parent]).max(slowest).min(fastest) * tuning).max(slowest).min(fastest))
     }
 
     /// For a voice that was silent: nothing ramps, and equal tunings start in phase.
-    pub fn start_fresh(&mut self, position: usize, settings: &Settings) {
+    pub fn start_fresh(&mut self, position: usize, settings: &VoiceSettings) {
         self.amp.start_fresh(position, &settings.amp);
         self.filter.start_fresh(position, &settings.filter);
         (self.oscillators, self.routed) = Default::default();
@@ -145,7 +145,7 @@ impl Voice {
 
     /// Follows new envelope settings. A release starts again when its time changes, so that is left out for one that
     /// routes keep moving, which would never end.
-    pub fn retime(&mut self, before: (Adsr, Adsr), settings: &Settings, retimes_release: bool) {
+    pub fn retime(&mut self, before: (Adsr, Adsr), settings: &VoiceSettings, retimes_release: bool) {
         for (envelope, before, now) in
             [(&mut self.amp, before.0, &settings.amp), (&mut self.filter, before.1, &settings.filter)]
         {
@@ -177,14 +177,14 @@ impl Voice {
         [self.oscillators[0].turns(), self.oscillators[1].turns()]
     }
 
-    pub fn advance_envelopes_to(&mut self, position: usize, constants: &Constants, settings: &Settings) {
+    pub fn advance_envelopes_to(&mut self, position: usize, constants: &Constants, settings: &VoiceSettings) {
         self.amp.advance_to(position, &settings.amp, &constants.lags);
         self.filter.advance_to(position, &settings.filter, &constants.lags);
     }
 
     /// Returns whether the voice still sounds.
     #[inline(always)]
-    pub fn end_cell(&mut self, constants: &Constants, settings: &Settings) -> bool {
+    pub fn end_cell(&mut self, constants: &Constants, settings: &VoiceSettings) -> bool {
         self.amp.end_cell(&settings.amp, &constants.lags);
         self.filter.end_cell(&settings.filter, &constants.lags);
         self.glide.end_cell(&settings.pace);
@@ -217,7 +217,7 @@ impl Voice {
         simd: S,
         span: Span,
         context: Context,
-        stack: Option<(InstructionSet, &mut Stack, &mut Workspace)>,
+        stack: Option<(InstructionSet, &mut OscillatorStack, &mut StackScratch)>,
         signals: &mut Signals,
     ) {
         let Context { constants, settings, lfos } = context;
@@ -267,7 +267,7 @@ impl Voice {
     }
 
     #[inline(always)]
-    fn pitch_hz<S: Simd>(&self, simd: S, at: usize, settings: &Settings, is_sweeping: bool) -> Wide<S> {
+    fn pitch_hz<S: Simd>(&self, simd: S, at: usize, settings: &VoiceSettings, is_sweeping: bool) -> Wide<S> {
         let mut hz = self.glide.render(simd, at);
         if is_sweeping {
             // What is left of the envelope scales both the interval and its share, so the offset falls as a square.
@@ -311,7 +311,7 @@ impl Voice {
         span: Span,
         moving_hz: Option<&Frames>,
         Context { constants, settings, .. }: Context,
-    ) -> Stereo {
+    ) -> StereoFrames {
         let mut mix = [Frames::ZEROS; 2];
         let top_hz = if let Some(pitch_hz) = moving_hz { pitch_hz.peak(simd, span) } else { 0.0 };
         for (index, source) in settings.sources[..2 + usize::from(settings.has_sub)].iter().enumerate() {
@@ -344,7 +344,12 @@ impl Voice {
 }
 
 #[inline(always)]
-fn add_stack<S: Simd>(simd: S, outputs: &Outputs, Context { constants, settings, lfos }: Context, mix: &mut Stereo) {
+fn add_stack<S: Simd>(
+    simd: S,
+    outputs: &Outputs,
+    Context { constants, settings, lfos }: Context,
+    mix: &mut StereoFrames,
+) {
     let tremolos = [lfos.factor(Swept::Osc1Level), lfos.factor(Swept::Osc2Level)];
     for (side, mix) in mix.iter_mut().enumerate() {
         for at in Span::WHOLE.chunks::<S>() {

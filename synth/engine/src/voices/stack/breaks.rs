@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use super::{SAMPLES, Samples, vectors};
+use super::{ChunkSamples, SAMPLES, vectors};
 use crate::dsp::kernel::{Kernel, fit};
 use crate::dsp::prelude::*;
 
@@ -18,9 +18,9 @@ const KERNEL: Kernel = Kernel { reach: DELAY as f64, cutoff: 0.5, kaiser_beta: 9
 /// Breaks are tracked in groups of this many samples. A buffer has one spare group at either end.
 const GROUP: usize = 16;
 
-type Padded = Samples<{ SAMPLES + 2 * GROUP }>;
+type Padded = ChunkSamples<{ SAMPLES + 2 * GROUP }>;
 /// What a chunk leaves for the start of the next.
-pub(super) type Tail = Samples<GROUP>;
+pub(super) type Tail = ChunkSamples<GROUP>;
 
 /// For steps and then corners, by tap and power.
 #[derive(Clone, Copy)]
@@ -109,7 +109,13 @@ impl Accumulator {
 
     /// Writes the band-limited wave of each side that has a tail, `DELAY` samples late.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, residuals: &Residuals, tails: &mut [Tail], output: &mut [Samples; 2]) {
+    pub fn finish<S: Simd>(
+        &mut self,
+        simd: S,
+        residuals: &Residuals,
+        tails: &mut [Tail],
+        output: &mut [ChunkSamples; 2],
+    ) {
         let zero = Wide::<S>::splat(simd, 0.0);
         for (side, (tail, output)) in tails.iter_mut().zip(output).enumerate() {
             for at in (0..SAMPLES + GROUP).step_by(Wide::<S>::LEN) {

@@ -5,7 +5,7 @@ use std::f32::consts::SQRT_2;
 use super::breaks::Accumulator;
 use super::settings::WaveShape;
 use super::waves::{CopyMotion, Drawing, WaveEnds, WaveMotion};
-use super::{FASTEST, SAMPLES, Samples};
+use super::{ChunkSamples, FASTEST, SAMPLES};
 use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
 use crate::dsp::random::Random;
@@ -15,7 +15,7 @@ const MOST_COPIES: usize = match Param::Osc1UnisonVoices.kind() {
     _ => unreachable!(),
 };
 
-type EachCopy = Samples<MOST_COPIES>;
+type EachCopy = ChunkSamples<MOST_COPIES>;
 
 #[derive(Clone, Default)]
 pub(super) struct Copies {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Samples;
+use super::ChunkSamples;
 use crate::dsp::kernel::Kernel;
 use crate::dsp::prelude::*;
 
@@ -15,11 +15,11 @@ const KERNEL: Kernel = Kernel { reach: 2.0 * PAIRS as f64, cutoff: 0.25, kaiser_
 
 /// The last chunk and this one: the first sample of each frame, and the second.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Line([Samples<{ 2 * CELL }>; 2]);
+pub(super) struct DecimatorLine([ChunkSamples<{ 2 * CELL }>; 2]);
 
-impl Line {
+impl DecimatorLine {
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, samples: &Samples) {
+    pub fn push<S: Simd>(&mut self, simd: S, samples: &ChunkSamples) {
         let mut parted = [Frames::ZEROS; 2];
         for at in Span::WHOLE.chunks::<S>() {
             let (first, second) = samples.load(simd, 2 * at).deinterleave(samples.load(simd, 2 * at + Wide::<S>::LEN));
@@ -39,20 +39,20 @@ impl Line {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct HalfBand([f32; PAIRS]);
+pub(super) struct Decimator([f32; PAIRS]);
 
-impl HalfBand {
-    pub fn get() -> HalfBand {
-        static TAPS: LazyLock<HalfBand> = LazyLock::new(|| {
+impl Decimator {
+    pub fn get() -> Decimator {
+        static TAPS: LazyLock<Decimator> = LazyLock::new(|| {
             let taps: [f64; PAIRS] = std::array::from_fn(|pair| KERNEL.at(2.0 * pair as f64 + 1.0));
-            HalfBand(taps.map(|tap| (0.25 * tap / taps.iter().sum::<f64>()) as f32))
+            Decimator(taps.map(|tap| (0.25 * tap / taps.iter().sum::<f64>()) as f32))
         });
         *TAPS
     }
 
     /// The filtered signal `delay` samples before the first of each frame.
     #[inline(always)]
-    pub fn filter<S: Simd>(&self, simd: S, line: &Line, delay: usize) -> Frames {
+    pub fn filter<S: Simd>(&self, simd: S, line: &DecimatorLine, delay: usize) -> Frames {
         let (centres, sides) = (&line.0[delay % 2], &line.0[1 - delay % 2]);
         let (centre, next) = (CELL - delay.div_ceil(2), CELL - delay / 2);
         let mut output = Frames::ZEROS;

@@ -14,7 +14,7 @@ mod waves;
 
 use self::breaks::{Accumulator, Residuals, Tail};
 use self::copies::Copies;
-use self::half_band::{HalfBand, Line};
+use self::half_band::{Decimator, DecimatorLine};
 use self::modulator::Modulator;
 pub use self::settings::StackSettings;
 use self::waves::Drawing;
@@ -38,15 +38,15 @@ const FASTEST: f32 = 0.4;
 /// Aligned samples at twice the rate.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Samples<const N: usize = SAMPLES>([f32; N]);
+struct ChunkSamples<const N: usize = SAMPLES>([f32; N]);
 
-impl<const N: usize> Default for Samples<N> {
+impl<const N: usize> Default for ChunkSamples<N> {
     fn default() -> Self {
-        Samples([0.0; N])
+        ChunkSamples([0.0; N])
     }
 }
 
-impl<const N: usize> Samples<N> {
+impl<const N: usize> ChunkSamples<N> {
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, at: usize) -> Wide<S> {
         Wide::<S>::read(simd, &self.0, at)
@@ -77,27 +77,27 @@ fn across<S: Simd>(value: Follower, samples: Wide<S>) -> Wide<S> {
 }
 
 /// What all voices' stacks use in turn.
-pub struct Workspace {
+pub struct StackScratch {
     residuals: Residuals,
-    half_band: HalfBand,
+    half_band: Decimator,
     accumulator: Accumulator,
 }
 
-impl Workspace {
-    pub fn new() -> Workspace {
-        Workspace { residuals: Residuals::get(), half_band: HalfBand::get(), accumulator: Accumulator::default() }
+impl StackScratch {
+    pub fn new() -> StackScratch {
+        StackScratch { residuals: Residuals::get(), half_band: Decimator::get(), accumulator: Accumulator::default() }
     }
 }
 
 /// Oscillator 1, oscillator 2 and their product, each before its level.
-pub type Outputs = [Stereo; 3];
+pub type Outputs = [StereoFrames; 3];
 
 /// One voice's stack.
 #[derive(Clone, Default)]
-pub struct Stack {
+pub struct OscillatorStack {
     copies: [Copies; 2],
     /// By output and side.
-    lines: [[Line; 2]; 3],
+    lines: [[DecimatorLine; 2]; 3],
     tails: [[Tail; 2]; 2],
     modulator: Modulator,
     /// Left and right are the same until a copy is panned.
@@ -107,10 +107,10 @@ pub struct Stack {
     frames_left: usize,
 }
 
-impl Stack {
+impl OscillatorStack {
     /// `phases` are in turns.
     pub fn start(&mut self, phases: [f64; 2], settings: &StackSettings, random: &mut Random) {
-        *self = Stack::default();
+        *self = OscillatorStack::default();
         for ((copies, phase), shape) in self.copies.iter_mut().zip(phases).zip(&settings.shapes) {
             copies.scatter(phase, shape.phase_spread, random);
         }
@@ -123,7 +123,7 @@ impl Stack {
         set: InstructionSet,
         span: Span,
         (pitch_hz, speeds): (&Frames, [f32; 2]),
-        (settings, workspace): (&StackSettings, &mut Workspace),
+        (settings, workspace): (&StackSettings, &mut StackScratch),
         outputs: &mut Outputs,
     ) {
         let mut frame = span.start;
@@ -146,14 +146,20 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn render_chunk<S: Simd>(&mut self, simd: S, steps: [f32; 2], settings: &StackSettings, workspace: &mut Workspace) {
+    fn render_chunk<S: Simd>(
+        &mut self,
+        simd: S,
+        steps: [f32; 2],
+        settings: &StackSettings,
+        workspace: &mut StackScratch,
+    ) {
         if !self.is_wide && settings.is_wide() {
             self.is_wide = true;
             self.lines.iter_mut().for_each(|sides| sides[1] = sides[0]);
             self.tails.iter_mut().for_each(|sides| sides[1] = sides[0]);
         }
         let (sides, jump) = (1 + usize::from(self.is_wide), !self.has_started);
-        let Workspace { residuals, half_band, accumulator } = workspace;
+        let StackScratch { residuals, half_band, accumulator } = workspace;
         self.modulator.set_depth(settings.fm_turns, jump);
         for index in [1, 0] {
             let (copies, shape) = (&mut self.copies[index], &settings.shapes[index]);
@@ -161,7 +167,7 @@ impl Stack {
             if shape.is_heard {
                 let modulator = (index == 0 && self.modulator.is_heard()).then_some(&self.modulator);
                 copies.draw(simd, &Drawing { lead: LEADS[index], is_wide: self.is_wide, modulator }, accumulator);
-                let mut wave = [Samples::default(); 2];
+                let mut wave = [ChunkSamples::default(); 2];
                 accumulator.finish(simd, residuals, &mut self.tails[index][..sides], &mut wave);
                 if index == 1 {
                     self.modulator.take(simd, &wave[0], &wave[sides - 1]);
@@ -183,7 +189,7 @@ impl Stack {
 
     /// Both factors first lose what lies above the base rate's range, so that their sum tones cannot fold back.
     #[inline(always)]
-    fn multiply<S: Simd>(&mut self, simd: S, half_band: &HalfBand, side: usize) {
+    fn multiply<S: Simd>(&mut self, simd: S, half_band: &Decimator, side: usize) {
         let mut product = [Frames::ONES; 2];
         for (parity, product) in product.iter_mut().enumerate() {
             for (line, lead) in self.lines.iter().zip(LEADS) {

@@ -1,6 +1,6 @@
 //! Oscillator 2's band-limited wave, as it moves oscillator 1's phase.
 
-use super::{SAMPLES, Samples, across, sample_numbers, vectors};
+use super::{ChunkSamples, SAMPLES, across, sample_numbers, vectors};
 use crate::dsp::follower::Follower;
 use crate::dsp::prelude::*;
 
@@ -9,7 +9,7 @@ const KEPT: usize = 16;
 
 #[derive(Clone, Default)]
 pub(super) struct Modulator {
-    wave: Samples<{ KEPT + SAMPLES }>,
+    wave: ChunkSamples<{ KEPT + SAMPLES }>,
     depth_turns: Follower,
 }
 
@@ -23,7 +23,7 @@ impl Modulator {
     }
 
     #[inline(always)]
-    pub fn take<S: Simd>(&mut self, simd: S, left: &Samples, right: &Samples) {
+    pub fn take<S: Simd>(&mut self, simd: S, left: &ChunkSamples, right: &ChunkSamples) {
         self.wave.0.copy_within(SAMPLES.., 0);
         for at in vectors::<S>() {
             self.wave.store(simd, KEPT + at, (left.load(simd, at) + right.load(simd, at)) * 0.5);
