@@ -24,7 +24,12 @@ fn every_knob_position_and_menu_means_what_it_did() {
     for line in stored.lines() {
         let (id, pinned) = line.split_once('\t').unwrap();
         let param = Param::from_id(id).unwrap_or_else(|| panic!("{id} is gone"));
-        assert_eq!(meanings(param), pinned.split('\t').collect::<Vec<_>>(), "{id}");
+        let (mut now, pinned) = (meanings(param), pinned.split('\t').collect::<Vec<_>>());
+        // Hosts record no positions in a menu that is not automatable, so it may gain choices at its end.
+        if !param.is_automatable() {
+            now.truncate(pinned.len());
+        }
+        assert_eq!(now, pinned, "{id}");
     }
     let now = Param::ALL.map(|param| format!("{}\t{}\n", param.id(), meanings(param).join("\t"))).concat();
     if is_rewriting() {

@@ -44,6 +44,20 @@ const RESPONSES: &[&str] = &[
     "softClipperEnabled=on softClipperDrive=0.9 softClipperMode=Guitar softClipperOversample=16x",
     "lofiEnabled=on lofiAmount=0.7",
     "finalEQEnabled=on finalEQB1Gain=9 finalEQB2Gain=-9 finalEQB3Gain=9 finalEQB4Gain=-9 finalEQB5Gain=9",
+    "osc1UnisonVoices=7 osc1UnisonDetune=0.4 osc1UnisonWidth=1 osc1UnisonPhase=1 noiseLevel=0",
+    "osc1Waveform=Square osc1PulseWidth=15 osc1Sync=0.3 noiseLevel=0",
+    "osc1Waveform=Sine osc2Ratio=3.5 fmAmount=3 ringLevel=0.4 noiseLevel=0",
+    "filterModel=Steep filterCutoff=800 filterResonance=0.6",
+    "filterModel=Ladder filterCutoff=800 filterResonance=0.7 filterDrive=18",
+    "filterModel=Acid filterCutoff=500 filterResonance=0.8 filterEnvMode=ADSR filterEnvAmount=40 filterEnvCurve=1",
+    "filterModel=Notch filterCutoff=800",
+    "filterModel=Comb filterCutoff=300 filterResonance=0.8",
+    "chorusEnabled=on",
+    "chorusEnabled=on chorusMode=Ensemble",
+    "hallEnabled=on hallMix=1",
+    "hallEnabled=on hallDecay=0.8 hallSize=0.2 hallDamping=0.9",
+    "limiterEnabled=on limiterCeiling=-12",
+    "arpEnabled=on arpOctaves=3 arpRate=1/32",
 ];
 
 #[test]
