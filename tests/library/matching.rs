@@ -17,9 +17,11 @@ fn the_command_finds_the_note_and_writes_a_preset_and_a_picture() {
     assert_eq!(report["note"], 45);
     // The file is judged apart from the search's own figures. Crater Bass itself is a fair start, even with no time.
     let brightness_hz = |path: &str| home.json(&["measure", path])["measures"]["tone"]["centroid_hz"].as_f64().unwrap();
-    home.ok(&["render", "found.sdpreset", "--notes", "A2:1", "--out", "found.wav"]);
-    let octaves_apart = (brightness_hz("found.wav") / brightness_hz(&file)).log2().abs();
-    assert!(octaves_apart < 1.0, "{octaves_apart} octaves: {report}");
+    let [found, unmatched] = ["found.sdpreset", "Init"].map(|preset| {
+        home.ok(&["render", preset, "--notes", "A2:1", "--out", "played.wav"]);
+        (brightness_hz("played.wav") / brightness_hz(&file)).log2().abs()
+    });
+    assert!(found < 0.7 && unmatched > 0.7, "{found} octaves apart, and Init {unmatched}: {report}");
     assert!(report["distance_after_db"].as_f64().unwrap() < 8.0, "{report}");
     assert!(std::fs::read(home.file("both.png")).unwrap().starts_with(b"\x89PNG"));
     assert!(home.ok(&["presets", "show", "found.sdpreset"]).contains("matched note.wav"));

@@ -1,5 +1,7 @@
 //! Plays a phrase on a fresh engine, as fast as it goes. The same input always gives the same samples.
 
+use std::cell::Cell;
+
 use moondust_engine::{Engine, Patch, RATE_RANGE_HZ, Tuning};
 use moondust_score::{MAX_LENGTH_S, Phrase, Playhead};
 
@@ -12,6 +14,11 @@ pub(crate) const MAX_RENDER_S: f64 = MAX_LENGTH_S + 600.0;
 
 /// Silence is looked for on this grid, so that where a render ends does not depend on its block size.
 const SILENCE_GRID_FRAMES: u64 = 1024;
+
+thread_local! {
+    /// Searches render thousands of patches, and resetting an engine is much quicker than making one.
+    static IDLE_ENGINE: Cell<Option<Engine>> = const { Cell::new(None) };
+}
 
 /// Where a render ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +56,14 @@ pub struct Renderer<'a> {
 
 impl<'a> Renderer<'a> {
     pub fn new(patch: &Patch, phrase: &'a Phrase, options: RenderOptions) -> Result<Self, Error> {
+        Self::on_engine(|rate_hz| Engine::offline(rate_hz, patch), phrase, options)
+    }
+
+    fn on_engine(
+        engine: impl FnOnce(f32) -> Engine,
+        phrase: &'a Phrase,
+        options: RenderOptions,
+    ) -> Result<Self, Error> {
         let RenderOptions { rate_hz, block_frames, length } = options;
         if !RATE_RANGE_HZ.contains(&(rate_hz as f32)) {
             return Err(Error::Rate(rate_hz));
@@ -64,7 +79,7 @@ impl<'a> Renderer<'a> {
             return Err(Error::Length(max_s));
         }
         Ok(Self {
-            engine: Engine::offline(rate_hz as f32, patch),
+            engine: engine(rate_hz as f32),
             phrase,
             playhead: Playhead::new(rate_hz.into()),
             block_frames,
@@ -115,11 +130,50 @@ impl<'a> Renderer<'a> {
 
 /// The whole render in memory. For long ones use a [`Renderer`].
 pub fn render(patch: &Patch, phrase: &Phrase, options: RenderOptions) -> Result<Audio, Error> {
-    let mut renderer = Renderer::new(patch, phrase, options)?;
+    render_after(Engine::reset, patch, phrase, options)
+}
+
+/// The same for a search's rough trials: the filter models run without oversampling.
+pub(crate) fn render_draft(patch: &Patch, phrase: &Phrase, options: RenderOptions) -> Result<Audio, Error> {
+    render_after(Engine::reset_for_draft, patch, phrase, options)
+}
+
+fn render_after(
+    reset: fn(&mut Engine, &Patch),
+    patch: &Patch,
+    phrase: &Phrase,
+    options: RenderOptions,
+) -> Result<Audio, Error> {
+    let engine = |rate_hz: f32| {
+        let idle = IDLE_ENGINE.take().filter(|engine| engine.rate_hz() == rate_hz);
+        let mut engine = idle.unwrap_or_else(|| Engine::offline(rate_hz, patch));
+        reset(&mut engine, patch);
+        engine
+    };
+    let mut renderer = Renderer::on_engine(engine, phrase, options)?;
     let most = renderer.max_frames() as usize;
     let (mut left, mut right) = (vec![0.0; most], vec![0.0; most]);
     let frames = renderer.fill(&mut left, &mut right);
+    IDLE_ENGINE.set(Some(renderer.engine));
     left.truncate(frames);
     right.truncate(frames);
     Ok(Audio { rate_hz: options.rate_hz, left, right })
+}
+
+#[test]
+fn a_render_owes_nothing_to_the_one_before() {
+    use moondust_engine::{Param, Search};
+
+    let effects = Param::ALL.into_iter().filter(|param| param.search() == Search::Block);
+    let busy = effects.fold(Patch::default(), |patch, switch| patch.with(switch, 1.0));
+    let busy = busy.with(Param::NoiseLevel, 0.2).with(Param::FilterModel, 2.0);
+    let note = moondust_score::Note { start_s: 0.0, length_s: 0.4, key: 57, velocity: 1.0 };
+    let phrase = Phrase::from_notes([note], 120.0);
+    let options = RenderOptions { length: Length::Exactly(0.6), ..RenderOptions::default() };
+    let (mut left, mut right) = (vec![0.0; 28_800], vec![0.0; 28_800]);
+    Renderer::new(&busy, &phrase, options).unwrap().fill(&mut left, &mut right);
+
+    render_draft(&busy.clone().with(Param::FilterCutoff, 900.0), &phrase, options).unwrap();
+    let again = render(&busy, &phrase, options).unwrap();
+    assert!(crate::peak(&left) > 0.01 && again.left == left && again.right == right);
 }

@@ -1,23 +1,26 @@
 //! Plays candidates and scores them, for as long as the caller allows.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use moondust_engine::groups::EQ_BANDS;
-use moondust_engine::{Engine, Param, Patch, Section};
-use moondust_score::{Note, Phrase, Playhead};
+use moondust_engine::{Param, Patch, Section};
+use moondust_score::{Note, Phrase};
 
 use super::extras::extras;
 use super::levels::Fidelity;
 use super::loss::Loss;
-use super::{Progress, Request};
-use crate::Audio;
+use super::{Progress, Recording, Request};
 use crate::decibels::{db_gain, gain_db};
+use crate::render::render_draft;
 use crate::similarity::Cores;
+use crate::{Audio, Length, RenderOptions, render};
 
 /// What an extra must take off the distance to be kept: a share of it, and some dB besides.
 const COST_SHARE: f32 = 0.006;
 const COST_DB: f32 = 0.008;
+/// A note that dies by itself can also be made by letting go early, but such a patch only works for short notes.
+/// Letting go at once costs this share of the distance.
+const RELEASE_COST_SHARE: f32 = 0.6;
 /// For each dB of EQ, so that the filter is preferred.
 const EQ_COST_DB: f32 = 0.001;
 /// Levels are kept this far under the floor, so that a cell about to be heard has a slope.
@@ -45,19 +48,30 @@ pub(super) struct Evaluator<'a> {
     pub request: &'a Request,
     pub cores: Cores,
     pub key: u8,
+    fidelity: Fidelity,
+    /// How long the recording sounds, without the silence after it.
+    pub sounding_s: f32,
+    pub is_wide: bool,
     /// These keep the base patch's values.
     locked: Vec<Param>,
     pace: &'a (dyn Fn(Progress) -> f32 + Sync),
     renders: AtomicUsize,
     /// Positive floats order as their bits do.
     least_distance_bits: AtomicU32,
-    idle_engines: Mutex<Vec<Engine>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(recording: &Audio, key: u8, request: &'a Request, pace: &'a (dyn Fn(Progress) -> f32 + Sync)) -> Self {
+    pub fn new(
+        recording: &Recording,
+        key: u8,
+        request: &'a Request,
+        pace: &'a (dyn Fn(Progress) -> f32 + Sync),
+    ) -> Self {
         Evaluator {
-            loss: Loss::against(recording, Fidelity::Full),
+            loss: Loss::against(&recording.audio, Fidelity::Full),
+            fidelity: Fidelity::Full,
+            sounding_s: recording.sounding_s,
+            is_wide: recording.is_wide(),
             request,
             cores: Cores::all(),
             key,
@@ -65,13 +79,12 @@ impl<'a> Evaluator<'a> {
             pace,
             renders: AtomicUsize::new(0),
             least_distance_bits: AtomicU32::new(f32::INFINITY.to_bits()),
-            idle_engines: Mutex::default(),
         }
     }
 
     /// Trials from before cannot be compared with those after.
     pub fn set_fidelity(&mut self, recording: &Audio, fidelity: Fidelity) {
-        (self.loss, self.idle_engines) = (Loss::against(recording, fidelity), Mutex::default());
+        (self.loss, self.fidelity) = (Loss::against(recording, fidelity), fidelity);
     }
 
     pub fn renders(&self) -> usize {
@@ -124,10 +137,11 @@ impl<'a> Evaluator<'a> {
         let distance_db = self.loss.distance(&levels_db);
         self.renders.fetch_add(1, Relaxed);
         self.least_distance_bits.fetch_min(distance_db.to_bits(), Relaxed);
-        Evaluation { score: self.score(&sound.patch, distance_db), sound, levels_db, distance_db }
+        Evaluation { score: self.score(&sound, distance_db), sound, levels_db, distance_db }
     }
 
-    pub fn score(&self, patch: &Patch, distance_db: f32) -> f32 {
+    pub fn score(&self, PlayedPatch { patch, hold_s }: &PlayedPatch, distance_db: f32) -> f32 {
+        let released_share = (1.0 - hold_s / self.sounding_s).max(0.0);
         let eq_db: f32 = if patch.is_on(Param::FinalEqEnabled) {
             EQ_BANDS.iter().map(|band| patch[band.gain].abs()).sum()
         } else {
@@ -136,23 +150,20 @@ impl<'a> Evaluator<'a> {
         let extras = extras(patch).count() as f32;
         // The recording is too short to show that a tail never ends.
         let endless = if patch.tail_s(self.request.tempo_bpm).is_finite() { 1.0 } else { 1.5 };
-        endless * distance_db * (1.0 + COST_SHARE * extras) + COST_DB * extras + EQ_COST_DB * eq_db
+        endless * distance_db * (1.0 + COST_SHARE * extras + RELEASE_COST_SHARE * released_share.powi(2))
+            + COST_DB * extras
+            + EQ_COST_DB * eq_db
     }
 
     pub fn render(&self, sound: &PlayedPatch) -> Audio {
         let (rate_hz, frames) = (self.loss.grid.rate_hz, self.loss.grid.frames);
-        let idle = self.idle_engines.lock().ok().and_then(|mut engines| engines.pop());
-        let mut engine = idle.unwrap_or_else(|| Engine::offline(rate_hz as f32, &sound.patch));
-        engine.reset(&sound.patch);
         // Full velocity leaves the velocity settings without effect.
         let note = Note { start_s: 0.0, length_s: sound.hold_s.into(), key: self.key, velocity: 1.0 };
-        let mut audio = Audio { rate_hz, left: vec![0.0; frames], right: vec![0.0; frames] };
         let phrase = Phrase::from_notes([note], self.request.tempo_bpm);
-        Playhead::new(rate_hz.into()).render(&phrase, &mut engine, &mut audio.left, &mut audio.right);
-        if let Ok(mut engines) = self.idle_engines.lock() {
-            engines.push(engine);
-        }
-        audio
+        let length = Length::Exactly(frames as f64 / f64::from(rate_hz));
+        let play = if self.fidelity == Fidelity::Full { render } else { render_draft };
+        play(&sound.patch, &phrase, RenderOptions { rate_hz, length, ..RenderOptions::default() })
+            .expect("the grid's rate and length are within a render's limits")
     }
 
     fn with_locks(&self, patch: &Patch) -> Patch {

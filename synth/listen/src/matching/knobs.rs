@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use moondust_engine::groups::{ENVELOPES, LFOS, ROUTES};
-use moondust_engine::{Param, Part, Patch, Search, SearchScale, SearchStage, Section};
+use moondust_engine::{Param, Part, Patch, Search, SearchScale, SearchStage, Section, Unit};
 
 use super::evaluator::{Evaluator, PlayedPatch};
 use super::extras::moving_routes;
@@ -44,7 +44,9 @@ pub(super) fn live_knobs(evaluator: &Evaluator, sound: &PlayedPatch, stage: Sear
     let is_live = |param: Param| {
         let is_unreached = !is_let_go && ENVELOPES.iter().any(|envelope| envelope.release == param);
         let is_in_steps = LFOS.iter().any(|lfo| lfo.rate == param && patch.is_on(lfo.sync));
+        let is_centred = param.unit() == Unit::Pan && patch[param] == 0.0 && !evaluator.is_wide;
         !(evaluator.is_locked(param)
+            || is_centred
             || is_unreached
             || is_in_steps
             || is_dormant(&patch, param)

@@ -51,16 +51,21 @@ pub(super) struct CellGrid {
     envelope: Vec<Range<usize>>,
 }
 
-/// A draft renders at half the rate, for half the cost, and does not hear the top octave.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each halves the rate of the next, for half the cost, and so hears an octave less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fidelity {
+    Rough,
     Draft,
     Full,
 }
 
 impl CellGrid {
     pub fn for_recording(audio: &Audio, fidelity: Fidelity) -> CellGrid {
-        let (usual_rate_hz, long_window) = if fidelity == Fidelity::Full { (46_000.0, 4096) } else { (23_000.0, 2048) };
+        let (usual_rate_hz, long_window) = match fidelity {
+            Fidelity::Rough => (11_500.0, 1024),
+            Fidelity::Draft => (23_000.0, 2048),
+            Fidelity::Full => (46_000.0, 4096),
+        };
         let scale = (usual_rate_hz / f64::from(audio.rate_hz)).log2().round().exp2();
         let rate_hz = (f64::from(audio.rate_hz) * scale).round() as u32;
         let mut bands_hz = Vec::new();

@@ -1,7 +1,6 @@
 //! Finds an editable patch that sounds like a recording of one note.
 
 mod evaluator;
-mod evolve;
 mod extras;
 mod knobs;
 mod levels;
@@ -11,6 +10,7 @@ mod partials;
 mod recording;
 mod report;
 mod search;
+mod signs;
 mod slopes;
 mod starts;
 #[cfg(test)]
@@ -104,10 +104,12 @@ pub struct Matched {
 /// caller counts; 1 or more stops the search at once.
 pub fn match_recording(recording: &Recording, request: &Request, pace: &(dyn Fn(Progress) -> f32 + Sync)) -> Matched {
     let key = request.key.unwrap_or(recording.key()).min(127);
-    let mut evaluator = Evaluator::new(&recording.audio, key, request, pace);
+    let mut evaluator = Evaluator::new(recording, key, request, pace);
     let donors = request.starts.iter().map(|(_, patch)| patch).collect();
-    let outcome =
-        search::search(&mut evaluator, &mut Mutator { recording, key, donors, rng: fastrand::Rng::with_seed(1) });
+    let outcome = search::search(
+        &mut evaluator,
+        &mut Mutator { recording, signs: &signs::Signs::of(recording), key, donors, rng: fastrand::Rng::with_seed(1) },
+    );
     let candidate = |trial: &evaluator::Evaluation| Candidate {
         patch: trial.sound.patch.clone(),
         key,

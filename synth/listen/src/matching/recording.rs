@@ -24,6 +24,7 @@ const ONE_SHOT_S: f32 = 0.6;
 const SILENCE_AFTER_S: f32 = 0.25;
 /// A quieter recording is raised to this peak, as masterVolume has only coarse steps down there.
 const LEAST_PEAK_DB: f32 = -30.0;
+const WIDE_DB: f32 = -18.0;
 const MIDDLE_C: f32 = 60.0;
 
 /// One note, cut out of a recording and ready to be matched.
@@ -35,6 +36,8 @@ pub struct Recording {
     /// As a MIDI note number with a fraction.
     pub(super) heard_note: Option<f32>,
     pub(super) start_s: f32,
+    /// Without the silence that is kept after it.
+    pub(super) sounding_s: f32,
     pub(super) is_cut_short: bool,
     pub(super) raised_db: f32,
     damage: Option<String>,
@@ -88,6 +91,7 @@ impl Recording {
         Ok(Recording {
             heard_note: heard_note(measures.pitch, &partials),
             start_s: frames.start as f32 / audio.rate_hz as f32,
+            sounding_s: frames.len() as f32 / audio.rate_hz as f32,
             is_cut_short: peak(ending) > BEGUN * top && first + most < outline.len(),
             audio: note,
             measures,
@@ -114,6 +118,16 @@ impl Recording {
 
     pub(super) fn seconds(&self) -> f32 {
         self.audio.seconds() as f32
+    }
+
+    /// Whether it stops with the note still sounding, and too soon after `hold_s` for a release to be heard.
+    pub(super) fn ends_while_held(&self, hold_s: f32) -> bool {
+        const LEAST_RELEASE_HEARD_S: f32 = 0.15;
+        self.sounding_s >= self.seconds() - STEP_S && hold_s > self.seconds() - LEAST_RELEASE_HEARD_S
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.measures.stereo.width_db > WIDE_DB
     }
 
     pub(super) fn key(&self) -> u8 {

@@ -1,6 +1,6 @@
 //! A match in words and in a picture, and the names of what can be locked.
 
-use moondust_engine::{Part, Section, near_matches};
+use moondust_engine::{Param, Part, Section, near_matches};
 use moondust_score::note_name;
 
 use super::{FAIR_RENDERS, Matched, Recording, Request};
@@ -36,6 +36,12 @@ impl Matched {
         lines.extend(recording.damage().map(|damage| format!("Warning: {damage}")));
         if recording.is_cut_short {
             lines.push(format!("Only its first {:.0} s were matched.", recording.seconds()));
+        }
+        if recording.ends_while_held(self.best.hold_s) {
+            let release_s = self.best.patch[Param::EnvRelease];
+            lines.push(format!(
+                "The recording ends before the note does, so the release of {release_s:.1} s was not heard."
+            ));
         }
         if recording.raised_db >= 1.0 {
             lines.push(format!("The recording is very quiet, so the patch is {:.0} dB louder.", recording.raised_db));

@@ -1,10 +1,10 @@
 //! The plan of the search: improve several starting points and drop the worse ones, refine the best, then remove
 //! what it does not need.
 
+use moondust_engine::groups::{ENVELOPES, EnvelopeParams};
 use moondust_engine::{Param, Patch, SearchStage, Section};
 
 use super::evaluator::{Evaluation, Evaluator, PlayedPatch};
-use super::evolve::evolve;
 use super::extras::extras;
 use super::knobs::live_knobs;
 use super::levels::Fidelity;
@@ -16,19 +16,20 @@ use super::starts;
 /// and the share of the budget that is spent when it ends.
 const ELIMINATIONS: [(usize, usize, SearchStage, f32); 3] =
     [(8, 0, SearchStage::Core, 0.11), (4, 24, SearchStage::Core, 0.3), (2, 36, SearchStage::Equalizer, 0.5)];
-/// How many of the starts are patches built from the recording's measurements.
-const FIGURE_STARTS: usize = 2;
+/// How many of the starts are patches built from the recording's signs.
+const SIGN_STARTS: usize = 5;
 const MOVES_A_ROUND: usize = 56;
 /// Of a round's moves, this many are played again with the knobs adjusted to them.
 const MOVES_FOLLOWED_UP: usize = 6;
 
 // Shares of the budget.
-const PRESETS_PLAYED: f32 = 0.3;
-const EVOLUTION: std::ops::Range<f32> = 0.7..0.76;
-const LAST_MOVES: f32 = 0.93;
-const TIDYING: f32 = 0.975;
+const PRESETS_PLAYED: f32 = 0.12;
+const MANY_MOVES: f32 = 0.74;
+const LAST_MOVES: f32 = 0.86;
+const TIDYING: f32 = 0.97;
 
-/// A recording with more of its energy than this in the top octave cannot be matched in draft.
+/// A recording with more of its energy than this in the octaves that a fidelity does not hear needs a higher one.
+const ROUGH_MOST_HIGHS_DB: f32 = -24.0;
 const DRAFT_MOST_AIR_DB: f32 = -14.0;
 /// Closer than this, only noise is left.
 const CLOSE_ENOUGH_DB: f32 = 0.05;
@@ -41,27 +42,25 @@ pub(super) struct SearchResult<'a> {
 
 pub(super) fn search<'a>(evaluator: &mut Evaluator<'a>, mutator: &mut Mutator) -> SearchResult<'a> {
     let recording = mutator.recording;
-    if recording.measures.tone.bands_db.last() < Some(&DRAFT_MOST_AIR_DB) {
-        evaluator.set_fidelity(&recording.audio, Fidelity::Draft);
-    }
+    let [.., highs_db, air_db] = recording.measures.tone.bands_db;
+    let draft = if air_db < DRAFT_MOST_AIR_DB { Fidelity::Draft } else { Fidelity::Full };
+    let rough = if highs_db.max(air_db) < ROUGH_MOST_HIGHS_DB { Fidelity::Rough } else { draft };
+    evaluator.set_fidelity(&recording.audio, rough);
     let field = play_presets(evaluator, mutator);
     let (start_name, start) = (field[0].0, field[0].1.sound.clone());
     let mut entrants: Vec<Evaluation> =
-        field.into_iter().map(|(_, trial)| trial).take(ELIMINATIONS[0].0 - FIGURE_STARTS).collect();
-    entrants.extend(evaluator.rank(&starts::from_figures(evaluator, mutator)).into_iter().take(FIGURE_STARTS));
-    let mut best = eliminate(evaluator, mutator, entrants);
-    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND, EVOLUTION.start);
-    let knobs = live_knobs(evaluator, &best.sound, SearchStage::Detail);
-    if let Some((slopes, _)) = Slopes::at(evaluator, &best, knobs, &mut mutator.rng) {
-        best = evolve(evaluator, &best, &slopes, EVOLUTION.end, mutator.rng.u64(..));
-    }
-    if recording.measures.envelope.sustain_db.is_none() {
-        best = with_key_held(evaluator, mutator, best);
-    }
+        field.into_iter().map(|(_, trial)| trial).take(ELIMINATIONS[0].0 - SIGN_STARTS).collect();
+    entrants.extend(starts::from_signs(evaluator, mutator, SIGN_STARTS));
+    let winner = eliminate(evaluator, mutator, entrants);
+
+    evaluator.set_fidelity(&recording.audio, draft);
+    let mut best = evaluator.try_one(&winner.sound);
+    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND, MANY_MOVES);
+    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND / 2, LAST_MOVES);
+    let best = with_unheard_release(evaluator, mutator, best);
 
     evaluator.set_fidelity(&recording.audio, Fidelity::Full);
-    let (start, mut best) = (evaluator.try_one(&start), evaluator.try_one(&best.sound));
-    improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND / 2, LAST_MOVES);
+    let (start, mut best) = (evaluator.try_one(&start), evaluator.try_one(&best));
     improve_until(evaluator, mutator, &mut best, 0, TIDYING);
     let best = tidy(evaluator, best);
     SearchResult { start_name, best: if best.distance_db <= start.distance_db { best } else { start.clone() }, start }
@@ -149,23 +148,25 @@ fn improve(
     evaluator.renders() > renders
 }
 
-/// A note that dies by itself can also be made by letting go early, but such a patch only works for short notes.
-fn with_key_held(evaluator: &Evaluator, mutator: &mut Mutator, best: Evaluation) -> Evaluation {
-    const ALLOWED_LOSS: f32 = 0.15;
+/// With the key held throughout, the recording says nothing of the release. A note that dies away, or that outlasts the
+/// recording, is then given the release that keeps it nearest the recording when the key is let go on the way.
+fn with_unheard_release(evaluator: &Evaluator, mutator: &Mutator, best: Evaluation) -> PlayedPatch {
+    const MOST_SUSTAIN: f32 = 0.3;
     let PlayedPatch { patch, hold_s } = &best.sound;
-    if *hold_s >= evaluator.seconds() {
-        return best;
+    let dies_away = *hold_s >= evaluator.sounding_s && patch[Param::EnvSustain] <= MOST_SUSTAIN;
+    if !dies_away && !mutator.recording.ends_while_held(*hold_s) {
+        return best.sound;
     }
-    let decay_s = hold_s + patch[Param::EnvRelease];
-    let variants = [patch[Param::EnvDecay], 0.6 * decay_s, decay_s].map(|decay_s| PlayedPatch {
-        patch: patch.clone().with(Param::EnvSustain, 0.0).with(Param::EnvDecay, decay_s),
-        hold_s: evaluator.seconds(),
+    let let_go_s = mutator.signs.outline.releases_s.first().map_or(0.5 * evaluator.sounding_s, |release| release.0);
+    let variants = [0.15, 0.25, 0.35, 0.5, 0.7, 1.0].map(|share| {
+        let released = |patch: Patch, it: &EnvelopeParams| {
+            patch.clone().with(it.release, share * patch[it.decay].max(evaluator.sounding_s))
+        };
+        PlayedPatch { patch: ENVELOPES.iter().fold(patch.clone(), released), hold_s: let_go_s }
     });
-    let Some(mut held) = evaluator.rank(&variants).into_iter().next() else { return best };
-    for _ in 0..3 {
-        improve(evaluator, mutator, &mut held, SearchStage::Equalizer, 0);
-    }
-    if held.score < best.score * (1.0 + ALLOWED_LOSS) { held } else { best }
+    let nearest = evaluator.rank(&variants).into_iter().next();
+    nearest
+        .map_or(best.sound.clone(), |nearest| PlayedPatch { hold_s: hold_s.max(evaluator.sounding_s), ..nearest.sound })
 }
 
 fn keep_best(best: &mut Evaluation, trials: impl IntoIterator<Item = Evaluation>) {

@@ -16,7 +16,7 @@ const ROUNDS: usize = 6;
 const SWEEPS: usize = 12;
 
 pub(super) struct Slopes {
-    pub knobs: Vec<SearchKnob>,
+    knobs: Vec<SearchKnob>,
     /// Each knob's dB per step in every cell, and last the volume's dB per dB.
     columns: Vec<Vec<f32>>,
     /// How each pair of columns overlaps, weighted by the cells' stiffness.
@@ -96,13 +96,8 @@ impl Slopes {
         }
         let mut sound = trial.sound.clone();
         self.knobs.iter().zip(steps).for_each(|(knob, steps)| knob.turn(&mut sound, steps));
-        let score = evaluator.score(&sound.patch, evaluator.loss.distance(&levels_db));
+        let score = evaluator.score(&sound, evaluator.loss.distance(&levels_db));
         (sound, score)
-    }
-
-    /// How strongly the distance answers to each knob.
-    pub fn stiffness(&self) -> impl Iterator<Item = (SearchKnob, f32)> {
-        self.knobs.iter().enumerate().map(|(at, &knob)| (knob, self.overlaps[at][at]))
     }
 }
 

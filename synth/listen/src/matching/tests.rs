@@ -47,6 +47,32 @@ fn a_dry_pluck_is_found_from_init_and_gains_no_echo() {
 }
 
 #[test]
+fn a_narrow_pulse_through_a_ladder_is_beyond_space_dusts_controls_but_not_ours() {
+    let ladder = moondust_engine::menus::Menu::value(moondust_engine::menus::FilterModel::Ladder);
+    let wanted = pluck().with(Osc1PulseWidth, 14.0).with(FilterModel, ladder).with(FilterCutoff, 1500.0);
+    let audio = play(&wanted, &[(0.0, 0.4, 45)], 48_000, 0.8);
+    let [ours, old] =
+        [false, true].map(|space_dust_only| search(&audio, &Request { space_dust_only, ..from_init() }, 1_200).best);
+    assert!(
+        ours.distance_db < 1.0 && ours.distance_db < old.distance_db,
+        "{} and {}",
+        ours.distance_db,
+        old.distance_db
+    );
+    assert!(old.patch.differences(&Patch::default()).all(|param| !param.is_added()));
+}
+
+#[test]
+fn a_release_that_the_recording_does_not_reach_is_said_to_be_unheard() {
+    let request = Request { base: pluck(), ..Request::default() };
+    for (hold_s, is_unheard) in [(2.0, true), (0.5, false)] {
+        let audio = play(&pluck(), &[(0.0, hold_s, 57)], 48_000, 1.0);
+        let lines = search(&audio, &request, 150).describe(&Recording::new(&audio).unwrap()).join("\n");
+        assert_eq!(lines.contains("was not heard"), is_unheard, "{lines}");
+    }
+}
+
+#[test]
 fn a_recording_at_any_rate_is_close_to_the_patch_that_made_it() {
     for rate_hz in [22_050, 44_100, 96_000] {
         let request = Request { base: pluck(), ..Request::default() };
@@ -68,7 +94,7 @@ fn locked_sections_stay_as_they_are() {
 fn with_no_budget_or_everything_locked_there_is_still_an_answer() {
     let audio = play(&pluck(), &[(0.0, 0.2, 57)], 48_000, 0.5);
     let stopped = match_recording(&Recording::new(&audio).unwrap(), &from_init(), &|_| 1.0);
-    assert_eq!((stopped.renders, stopped.start_name.as_str()), (3, "Init"));
+    assert_eq!((stopped.renders, stopped.start_name.as_str()), (4, "Init"));
     let request = Request { locked: Section::ALL.into(), ..from_init() };
     assert_eq!(search(&audio, &request, 100).best.patch, request.base);
 }

@@ -26,12 +26,4 @@ impl Cores {
             None => items.iter().map(work).collect(),
         }
     }
-
-    /// Runs work whose own parallel iterators should use these threads.
-    pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
 }
