@@ -1,7 +1,10 @@
 //! The library with what each preset says about itself and what it sounds like, for searching.
 
+mod advice;
 mod cache;
+mod evidence;
 mod query;
+mod terms;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -2,40 +2,16 @@
 
 use std::fmt;
 
-use moondust_listen::similarity::{Character, Quality};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use moondust_listen::similarity::Character;
 
+use super::advice::{how_to_make, quoted};
+use super::evidence::{ANSWERS, Labels, score};
+use super::terms::{Term, plain, terms};
 use super::{Catalog, CatalogItem};
 use crate::Origin;
-use crate::names::{folded, shortened};
 
-const MAX_TERMS: usize = 16;
-/// A preset answers to a word if it scores at least this.
-const ANSWERS: f32 = 0.4;
-const FILLERS: [&str; 20] = [
-    "a",
-    "an",
-    "the",
-    "and",
-    "or",
-    "with",
-    "for",
-    "of",
-    "in",
-    "that",
-    "is",
-    "some",
-    "something",
-    "very",
-    "really",
-    "too",
-    "sound",
-    "sounds",
-    "preset",
-    "presets",
-];
-const NEGATIONS: [&str; 4] = ["not", "no", "non", "without"];
+/// When the best preset lacks a word, others that lack one are listed down to this share of its score.
+const NEAR_BEST: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -74,127 +50,92 @@ impl fmt::Display for SearchHit<'_> {
 impl Catalog {
     /// Whether any of these words is judged by ear, so that the presets should be measured first.
     pub fn needs_measuring(text: &str) -> bool {
-        terms(text).iter().any(|term| term.quality.is_some())
+        terms(text, |_| false).iter().any(|term| term.quality.is_some())
     }
 
-    /// Each word is looked for in names, tags and descriptions, and judged by ear if it is a [`Quality`].
-    /// `not` before a word reverses it. With `like`, what the words leave is ranked by likeness.
+    /// Each word is looked for in names, tags and descriptions, and judged by ear if it is a
+    /// [`Quality`](moondust_listen::similarity::Quality). `not` before a word leaves out what answers to it.
+    /// With `like`, what the words leave is ranked by likeness.
     pub fn find(&self, text: &str, like: Option<&Character>) -> Findings<'_> {
-        let (whole, terms) = (plain(text), terms(text));
+        let labels: Vec<Labels> = self.items.iter().map(Labels::of).collect();
+        let is_a_label = |stem: &str| labels.iter().any(|labels| labels.has_stem(stem));
+        let (whole, terms) = (plain(text), terms(text, is_a_label));
+        let columns = terms.iter().enumerate().map(|(place, term)| {
+            // The last word may still be being typed.
+            let may_be_partial = place + 1 == terms.len() || !is_a_label(&term.stem);
+            let scores = self.items.iter().zip(&labels).map(|(item, labels)| score(term, may_be_partial, item, labels));
+            TermScores::new(term, scores.collect())
+        });
+        let (unwanted, wanted): (Vec<_>, Vec<_>) = columns.partition(|column| column.term.is_negated);
+        let (known, unknown): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|column| column.weight > 0.0);
+
+        let is_open_search = known.is_empty() && (unknown.is_empty() || like.is_some());
+        let total_weight: f32 = known.iter().map(|column| column.weight).sum();
+        let is_named = |at: usize| labels[at].name.plain == whole;
+        let by_words = |at: usize| match is_open_search || is_named(at) {
+            true => 1.0,
+            false => known.iter().map(|column| column.weight / total_weight * column.scores[at]).sum(),
+        };
+        let is_found = |&at: &usize| {
+            let is_wanted = is_open_search || known.iter().any(|column| column.answers(at));
+            is_named(at) || (is_wanted && !unwanted.iter().any(|column| column.answers(at)))
+        };
+        let mut ranked: Vec<(usize, f32)> = (0..labels.len()).filter(is_found).map(|at| (at, by_words(at))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(is_named(b.0).cmp(&is_named(a.0))));
+        let lacks =
+            |at: usize| known.iter().filter(move |column| !is_named(at) && !column.answers(at)).map(|it| it.term);
+        let (best_lacks, best_score): (Vec<&Term>, f32) =
+            ranked.first().map(|&(at, score)| (lacks(at).collect(), score)).unwrap_or_default();
+        ranked.retain(|&(at, score)| {
+            lacks(at).count() == 0 || (!best_lacks.is_empty() && score >= NEAR_BEST * best_score)
+        });
+
         let mut remarks: Vec<String> = self.folder_problem.iter().map(|problem| format!("Note: {problem}.")).collect();
-        let texts: Vec<Texts> = self.items.iter().map(Texts::of).collect();
-        let mut columns: Vec<Vec<f32>> = Vec::new();
-        for term in &terms {
-            let column: Vec<f32> = self.items.iter().zip(&texts).map(|(item, texts)| term.score(item, texts)).collect();
-            if term.quality.is_none() && column.iter().all(|&score| score < ANSWERS) {
-                let word = shortened(&term.word);
-                remarks.push(format!("{word:?} is in no name, tag or description, and cannot be judged by ear."));
-            } else {
-                columns.push(column);
-            }
-        }
-        if columns.len() < terms.len() {
-            let known: Vec<&str> = Quality::all().map(Quality::name).collect();
-            remarks.push(format!("Words judged by ear: {}.", known.join(", ")));
-        }
-        let answered = |at: usize| columns.iter().filter(|column| column[at] >= ANSWERS).count();
-        let most = (0..self.items.len()).map(answered).max().unwrap_or(0);
-        if (1..columns.len()).contains(&most) {
-            remarks.push("No preset answers to every word; these answer to the most.".into());
-        }
         if self.unmeasured() > 0 && (like.is_some() || Catalog::needs_measuring(text)) {
             let (left, all) = (self.unmeasured(), self.items.len());
             remarks.push(format!(
                 "{left} of {all} presets have not been measured yet, and were not judged by ear. Search again to go on."
             ));
         }
+        let unknown: Vec<&Term> = unknown.iter().map(|column| column.term).collect();
+        if !unknown.is_empty() {
+            remarks.push(format!("No preset answers to {}.", quoted(&unknown)));
+        }
+        if !best_lacks.is_empty() {
+            remarks.push(format!("The best fit does not answer to {}.", quoted(&best_lacks)));
+        }
+        remarks.extend(how_to_make(&unknown, &best_lacks));
 
-        let is_open_search = terms.is_empty() || (columns.is_empty() && like.is_some());
-        let hit = |(at, item): (usize, _)| {
-            let by_words = columns.iter().map(|column| column[at]).sum::<f32>() / columns.len().max(1) as f32;
-            let by_words = if is_open_search || texts[at].name == whole { 1.0 } else { by_words };
-            let item: &CatalogItem = item;
+        let hit = |(at, by_words): (usize, f32)| {
+            let item = &self.items[at];
             let score = match like {
                 Some(sound) => item.character.as_ref()?.likeness(sound) * by_words.sqrt(),
                 None => by_words,
             };
-            (is_open_search || texts[at].name == whole || answered(at) >= most.max(1))
-                .then_some(SearchHit { item, score })
+            Some(SearchHit { item, score })
         };
-        let mut hits: Vec<SearchHit> = self.items.iter().enumerate().filter_map(hit).collect();
+        let mut hits: Vec<SearchHit> = ranked.into_iter().filter_map(hit).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         Findings { hits, remarks }
     }
 }
 
-struct Term {
-    word: String,
-    quality: Option<Quality>,
-    is_negated: bool,
+/// How well each preset of the catalog answers to one word.
+struct TermScores<'a> {
+    term: &'a Term,
+    scores: Vec<f32>,
+    /// A word that few presets answer to says more, and one that is only guessed at says less. Zero if none answers.
+    weight: f32,
 }
 
-fn terms(text: &str) -> Vec<Term> {
-    let text = plain(text);
-    let words: Vec<&str> = text.split_whitespace().collect();
-    // "a" and "no" are also how names begin, while someone is typing one.
-    let is_alone = words.len() == 1;
-    let mut is_negated = false;
-    let term = |word: &str| {
-        if !is_alone && (FILLERS.contains(&word) || NEGATIONS.contains(&word)) {
-            is_negated |= NEGATIONS.contains(&word);
-            return None;
-        }
-        let stems = ["", "s", "er", "r"].into_iter().filter_map(|ending| word.strip_suffix(ending));
-        let quality = stems.filter_map(Quality::named).next();
-        Some(Term { word: word.to_owned(), quality, is_negated: std::mem::take(&mut is_negated) })
-    };
-    words.iter().copied().filter_map(term).take(MAX_TERMS).collect()
-}
-
-impl Term {
-    fn score(&self, item: &CatalogItem, texts: &Texts) -> f32 {
-        let singular = self.word.strip_suffix('s').filter(|stem| stem.len() > 2);
-        let other_forms = || singular.into_iter().chain(self.quality.map(Quality::name));
-        let in_text = |text: &str| {
-            if text.split(' ').any(|word| word == self.word || other_forms().any(|form| form == word)) {
-                1.0
-            } else if text.split(' ').any(|word| word.starts_with(&self.word)) {
-                0.8
-            } else {
-                0.0
-            }
-        };
-        let within_name = if texts.name.contains(&self.word) { 0.6 } else { 0.0 };
-        let labelled = f32::max(in_text(&texts.name), in_text(&texts.tags)).max(within_name);
-        let heard = self.quality.zip(item.character.as_ref()).map(|(quality, sound)| quality.fit(sound));
-        let score = match heard {
-            // A label always answers, and the ear ranks those that have it. The ear alone ranks a little lower.
-            Some(heard) => (labelled * (0.75 + 0.25 * heard)).max(0.8 * heard),
-            None if self.quality.is_some() => 0.75 * labelled,
-            None => labelled.max(0.55 * in_text(&texts.description)),
-        };
-        if self.is_negated { (1.0 - 1.5 * score).max(0.0) } else { score }
+impl<'a> TermScores<'a> {
+    fn new(term: &'a Term, scores: Vec<f32>) -> Self {
+        let answering = || scores.iter().copied().filter(|&score| score >= ANSWERS);
+        let rarity = (scores.len() as f32 / answering().sum::<f32>().max(1.0)).ln_1p();
+        TermScores { term, weight: rarity * answering().fold(0.0, f32::max), scores }
     }
-}
 
-struct Texts {
-    name: String,
-    tags: String,
-    description: String,
-}
-
-impl Texts {
-    fn of(item: &CatalogItem) -> Texts {
-        Texts {
-            name: plain(&item.entry.name),
-            tags: plain(&item.tags.join(" ")),
-            description: plain(&item.description),
-        }
+    fn answers(&self, at: usize) -> bool {
+        self.scores[at] >= ANSWERS
     }
-}
-
-/// Words in lower case and without accents, with one space between them.
-fn plain(text: &str) -> String {
-    let text: String = folded(text).nfd().filter(|&letter| !is_combining_mark(letter) && letter != '\'').collect();
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

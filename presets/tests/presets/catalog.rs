@@ -72,3 +72,18 @@ fn untagged_presets_are_found_by_ear_and_measured_only_once() {
     let rebuilt = open(&home);
     assert_eq!((rebuilt.unmeasured(), names(&rebuilt, "uno", None).len()), (rebuilt.items().len(), 1));
 }
+
+#[test]
+fn words_that_match_nothing_change_no_rank_and_bring_the_controls_for_them() {
+    let home = Home::new();
+    let catalog = open(&home);
+    assert_eq!(names(&catalog, "qwxz marimba vvkj", None), names(&catalog, "marimba", None));
+    assert_eq!(names(&catalog, "hihat", None)[0], names(&catalog, "hi-hats", None)[0]);
+
+    let findings = catalog.find("decimator", None);
+    assert!(findings.hits.is_empty());
+    assert_eq!(findings.remarks[0], "No preset answers to \"decimator\".");
+    assert!(findings.remarks[1].contains("bitCrusher"), "{findings:?}");
+    let remarks = catalog.find("marimba with a phaser", None).remarks.join(" ");
+    assert!(remarks.contains("does not answer to \"phaser\"") && remarks.contains("phaserEnabled"), "{remarks}");
+}
