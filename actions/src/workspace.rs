@@ -12,13 +12,19 @@ use crate::Synths;
 pub struct Workspace {
     pub folders: Folders,
     pub synths: Synths,
-    pub(crate) level_guard: Mutex<LevelGuard>,
+    pub(crate) level_guard: Arc<Mutex<LevelGuard>>,
 }
 
 impl Workspace {
     /// `output` is opened only when something is to be played.
     pub fn new(folders: Folders, output: Arc<dyn AudioOutput>) -> Self {
-        Self { synths: Synths::new(&folders, output), folders, level_guard: Mutex::default() }
+        Self { synths: Synths::new(&folders, output), folders, level_guard: Arc::default() }
+    }
+
+    /// The same folders and synths, with no instance chosen, and none remembered as the last to be changed.
+    pub fn for_new_conversation(&self) -> Self {
+        let (folders, level_guard) = (self.folders.clone(), Arc::clone(&self.level_guard));
+        Self { synths: self.synths.for_new_conversation(), folders, level_guard }
     }
 
     /// Opened afresh, as the musician may choose another folder at any time.

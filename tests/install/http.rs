@@ -4,6 +4,9 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
+use moondust_engine::Param;
+use moondust_instance::{Instance, Role, Setup};
+use moondust_presets::Folders;
 use moondust_test_rig::{Client, Home, PATIENCE, Run, Value, assert_says, json};
 
 const TOKEN: &str = "a-token-for-these-tests";
@@ -83,6 +86,20 @@ impl Drop for HttpServer {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+#[test]
+fn one_clients_choice_of_instance_does_not_steer_anothers_edit() {
+    let home = Home::new();
+    let plugin = Instance::new(Setup::new(Folders::under(home.path()), Role::Plugin));
+    let _running = plugin.start();
+    let server = HttpServer::start(&home);
+    server.ok("read_current_sound", json!({"instance": "built-in"}));
+    server.ok("adjust_current_sound", json!({"changes": {"filterCutoff": 432}}));
+    assert_eq!(plugin.value(Param::FilterCutoff), 432.0);
+
+    server.ok("adjust_current_sound", json!({"instance": "built-in", "changes": {"filterCutoff": 567}}));
+    assert_says(&server.ok("read_current_sound", json!({"instance": "built-in"})), &["567"]);
 }
 
 #[test]

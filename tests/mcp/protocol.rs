@@ -239,6 +239,30 @@ fn no_search_can_be_asked_to_outlast_a_clients_patience() {
 }
 
 #[test]
+fn a_line_that_is_not_json_gets_a_parse_error_and_the_server_goes_on() {
+    use std::io::{BufRead, BufReader, Write};
+
+    let home = Home::new();
+    let mut server = home.command().arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut replies) =
+        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let mut exchange = |lines: &[u8]| -> Value {
+        input.write_all(lines).unwrap();
+        serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    for lines in [&b"hello\n"[..], b"\r\n{\"jsonrpc\": \"2.0\", \"id\": 1,\r\n", b"\xff\xfe\n"] {
+        assert_eq!(exchange(lines)["error"]["code"], -32_700, "{lines:?}");
+    }
+    let hello =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let request = json!({"jsonrpc": "2.0", "id": 2, "method": "initialize", "params": hello});
+    assert_eq!(exchange(format!("\u{feff}{request}\n").as_bytes())["result"]["serverInfo"]["name"], "moondust");
+    assert_eq!(exchange(b"{]\n")["error"]["code"], -32_700);
+    drop(input);
+    assert!(server.wait().unwrap().success());
+}
+
+#[test]
 fn stdout_is_only_json_rpc_however_much_is_logged() {
     let home = Home::new();
     let log = std::fs::File::create(home.file("log")).unwrap();

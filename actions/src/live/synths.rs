@@ -17,11 +17,11 @@ use crate::text::paragraphs;
 const AUTOMATIC: &str = "auto";
 
 pub struct Synths {
-    pub(crate) built_in: BuiltInSynth,
-    directory: Directory,
+    pub(crate) built_in: Arc<BuiltInSynth>,
+    directory: Arc<Directory>,
     original: Arc<SpaceDust>,
     conversation: Mutex<Conversation>,
-    turn: Mutex<()>,
+    turn: Arc<Mutex<()>>,
 }
 
 #[derive(Default)]
@@ -42,11 +42,21 @@ pub struct Survey {
 impl Synths {
     pub(crate) fn new(folders: &Folders, output: Arc<dyn AudioOutput>) -> Self {
         Synths {
-            built_in: BuiltInSynth::new(folders, output),
-            directory: Directory::new(folders),
+            built_in: Arc::new(BuiltInSynth::new(folders, output)),
+            directory: Arc::new(Directory::new(folders)),
             original: Arc::new(SpaceDust::new(folders)),
             conversation: Mutex::default(),
-            turn: Mutex::default(),
+            turn: Arc::default(),
+        }
+    }
+
+    pub(crate) fn for_new_conversation(&self) -> Self {
+        Synths {
+            built_in: Arc::clone(&self.built_in),
+            directory: Arc::clone(&self.directory),
+            original: Arc::clone(&self.original),
+            conversation: Mutex::default(),
+            turn: Arc::clone(&self.turn),
         }
     }
 

@@ -33,7 +33,7 @@ type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 struct AccessCheck {
     token: String,
     own_origins: Vec<String>,
-    mcp: StreamableHttpService<Arc<Server>, LocalSessionManager>,
+    mcp: StreamableHttpService<Server, LocalSessionManager>,
 }
 
 pub fn serve(session: ServerState, listener: TcpListener, token: &str, other_hosts: &[String]) -> io::Result<()> {
@@ -41,12 +41,13 @@ pub fn serve(session: ServerState, listener: TcpListener, token: &str, other_hos
         return Err(io::Error::other("the token is empty"));
     }
     // Newer clients have no sessions, so the built-in synth and the playing song belong to the server as a whole.
-    let server = Arc::new(Server::new(Arc::new(session.confined())));
+    // The choice of an instance lasts for a session or, without one, for a request: it must not steer another client.
+    let server = Server::new(Arc::new(session.confined()));
     let mut clients = LocalSessionManager::default();
     clients.session_config.keep_alive = Some(IDLE_CLIENT_TIME);
     let checks = checks(listener.local_addr()?, other_hosts);
     let own_origins = checks.allowed_origins.clone();
-    let mcp = StreamableHttpService::new(move || Ok(Arc::clone(&server)), Arc::new(clients), checks);
+    let mcp = StreamableHttpService::new(move || Ok(server.for_new_client()), Arc::new(clients), checks);
     let access = Arc::new(AccessCheck { token: token.to_owned(), own_origins, mcp });
 
     listener.set_nonblocking(true)?;

@@ -6,6 +6,7 @@
 mod compat;
 mod frame;
 mod http;
+mod malformed;
 mod prompts;
 mod protocol;
 mod resources;

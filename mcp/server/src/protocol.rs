@@ -36,6 +36,11 @@ impl Server {
         Server { state, tools: tools::all().into(), resources: resources::all().into() }
     }
 
+    pub fn for_new_client(&self) -> Self {
+        let state = Arc::new(self.state.for_new_client());
+        Server { state, tools: Arc::clone(&self.tools), resources: Arc::clone(&self.resources) }
+    }
+
     fn tool_index(&self, name: &str) -> Result<usize, ErrorData> {
         let names: Vec<_> = self.tools.iter().map(|tool| tool.name).collect();
         names.iter().position(|&known| known == name).ok_or_else(|| {

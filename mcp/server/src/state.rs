@@ -13,10 +13,10 @@ pub struct ServerState {
     pub workspace: Workspace,
     pub output: Arc<dyn AudioOutput>,
     /// The last match, so that applying it after a preview needs no second search.
-    pub last_match: Mutex<Option<(MatchSearch, Matched)>>,
-    pub player: Mutex<Option<SongPlayer>>,
+    pub last_match: Arc<Mutex<Option<(MatchSearch, Matched)>>>,
+    pub player: Arc<Mutex<Option<SongPlayer>>>,
     /// Held from choosing a render's files until they are there, so that renders sent side by side see each other's.
-    pub rendering: Mutex<()>,
+    pub rendering: Arc<Mutex<()>>,
     /// Callers may name only files in Moondust's folders.
     pub is_confined: bool,
 }
@@ -26,10 +26,22 @@ impl ServerState {
         Self {
             workspace: Workspace::new(folders, Arc::clone(&output)),
             output,
-            last_match: Mutex::default(),
-            player: Mutex::default(),
-            rendering: Mutex::default(),
+            last_match: Arc::default(),
+            player: Arc::default(),
+            rendering: Arc::default(),
             is_confined: false,
+        }
+    }
+
+    /// Shares everything but the client's choice of instance.
+    pub fn for_new_client(&self) -> Self {
+        Self {
+            workspace: self.workspace.for_new_conversation(),
+            output: Arc::clone(&self.output),
+            last_match: Arc::clone(&self.last_match),
+            player: Arc::clone(&self.player),
+            rendering: Arc::clone(&self.rendering),
+            is_confined: self.is_confined,
         }
     }
 

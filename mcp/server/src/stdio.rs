@@ -8,6 +8,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::io::AsyncWrite;
 
+use crate::malformed::CheckedTransport;
 use crate::protocol::Server;
 use crate::state::ServerState;
 
@@ -18,7 +19,7 @@ pub fn serve(state: ServerState) -> io::Result<()> {
     let state = Arc::new(state);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
-        match Server::new(Arc::clone(&state)).serve((tokio::io::stdin(), take_stdout()?)).await {
+        match Server::new(Arc::clone(&state)).serve(CheckedTransport::new(tokio::io::stdin(), take_stdout()?)).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

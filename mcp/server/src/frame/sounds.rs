@@ -53,7 +53,7 @@ impl Tool {
         self.optional(
             "instance",
             ArgumentType::Text,
-            "Which synth: an id, name or track from get_status. It stays chosen until \"auto\" is given. Usually left out.",
+            "Which synth: an id, name or track from get_status. It stays chosen until \"auto\"; over HTTP, repeat it. Usually left out.",
         )
     }
 
