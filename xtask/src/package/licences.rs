@@ -10,8 +10,9 @@ const NOTICE_NAMES: [&str; 7] = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "
 const RULE: &str = "================================================================================";
 
 /// Lists every crate with its terms, then gives each different text once.
-pub fn collect(roots: &[&str], triple: &str) -> Result<String> {
-    let graph = MetadataCommand::new().other_options([format!("--filter-platform={triple}")]).exec()?;
+pub fn collect(roots: &[&str], triples: &[&str]) -> Result<String> {
+    let filters: Vec<String> = triples.iter().map(|triple| format!("--filter-platform={triple}")).collect();
+    let graph = MetadataCommand::new().other_options(filters).exec()?;
     let mut list = String::new();
     let mut users_by_text = BTreeMap::<String, Vec<String>>::new();
     for package in dependencies(&graph, roots)? {
