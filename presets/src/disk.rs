@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use atomic_write_file::AtomicWriteFile;
+use moondust_listen::retry_while_in_use;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -26,7 +26,7 @@ pub fn read_limited(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, Error> {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)
+    retry_while_in_use(|| File::open(path))
         .and_then(|file| file.take(limit_bytes.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(Error::io("read", path))?;
     if bytes.len() as u64 > limit_bytes { Err(too_large()) } else { Ok(bytes) }
@@ -45,11 +45,33 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
             }
             _ => {}
         }
-        let mut file = AtomicWriteFile::open(&target)?;
-        file.write_all(bytes)?;
-        file.commit()
+        replace(&target, bytes)
     };
     write().map_err(Error::io("write", path))
+}
+
+#[cfg(unix)]
+fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// `AtomicWriteFile` tries its rename only once, and leaves its temporary file behind if that fails.
+#[cfg(not(unix))]
+fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = std::path::absolute(target)?;
+    let folder = target.parent().unwrap_or(&target);
+    let draft = tempfile::Builder::new().prefix(".moondust-").make_in(folder, |path| File::create_new(path))?;
+    let (mut file, draft) = draft.into_parts();
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    drop(file);
+    rename(&draft, &target)
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    retry_while_in_use(|| fs::rename(from, to))
 }
 
 pub(crate) fn create_folder(folder: &Path) -> Result<(), Error> {
@@ -57,7 +79,7 @@ pub(crate) fn create_folder(folder: &Path) -> Result<(), Error> {
 }
 
 pub(crate) fn remove_file(path: &Path) -> Result<(), Error> {
-    fs::remove_file(path).map_err(Error::io("remove", path))
+    retry_while_in_use(|| fs::remove_file(path)).map_err(Error::io("remove", path))
 }
 
 /// The entries of a folder whose names are Unicode, in no order. A missing folder has none.

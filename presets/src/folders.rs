@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use directories::{BaseDirs, UserDirs};
 
 use crate::format::root_attribute;
+use crate::sandbox::{self, PrivateData};
 use crate::{Error, Settings, decode_text, read_limited};
 
 const PRESET_FOLDER_KEY: &str = "presetFolder";
+const SOCKETS: &str = "Sockets";
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
 /// The paths that Moondust uses. Making one creates nothing on disk.
@@ -19,6 +21,7 @@ pub struct Folders {
     documents: PathBuf,
     space_dust_data: Vec<PathBuf>,
     space_dust_default_presets: PathBuf,
+    sandboxed_apps: Option<PathBuf>,
 }
 
 impl Folders {
@@ -30,9 +33,11 @@ impl Folders {
         let base = BaseDirs::new().ok_or(Error::NoHome)?;
         let documents = UserDirs::new().and_then(|user| user.document_dir().map(Path::to_owned));
         let documents = documents.unwrap_or_else(|| base.home_dir().join("Documents"));
+        let data = sandbox::data_folder(&base);
         Ok(Folders {
-            data: base.data_local_dir().join("Moondust"),
-            cache: base.cache_dir().join("Moondust").join("Cache"),
+            cache: if cfg!(windows) { data.clone() } else { base.cache_dir().join("Moondust") }.join("Cache"),
+            data,
+            sandboxed_apps: Some(sandbox::apps_folder(&base)),
             documents: documents.join("Moondust"),
             space_dust_data: space_dust_parents(&base).iter().map(|parent| parent.join("Space Dust")).collect(),
             space_dust_default_presets: documents.join("Space Dust").join("Presets"),
@@ -49,6 +54,7 @@ impl Folders {
             space_dust_data: vec![home.join("Space Dust")],
             space_dust_default_presets: home.join("Presets"),
             data: home,
+            sandboxed_apps: None,
         }
     }
 
@@ -64,7 +70,21 @@ impl Folders {
 
     /// Not under `XDG_RUNTIME_DIR`, which desktop assistants strip from their servers' environment.
     pub fn sockets(&self) -> PathBuf {
-        self.data.join("Sockets")
+        self.data.join(SOCKETS)
+    }
+
+    /// Every folder in which a running instance may have its socket: ours first, then those of sandboxed apps.
+    pub fn all_sockets(&self) -> Vec<PathBuf> {
+        let private = self.private_data().into_iter().map(|private| private.folder.join(SOCKETS));
+        [self.sockets()].into_iter().chain(private).collect()
+    }
+
+    /// The copies of Moondust's own folder that sandboxed apps keep to themselves. A Flatpak app's counts only while
+    /// the app has an instance in it, as the folder stays there after the app has been allowed to share ours.
+    pub fn private_data(&self) -> Vec<PrivateData> {
+        let has_sockets = |folder: &Path| folder.join(SOCKETS).read_dir().is_ok_and(|mut files| files.next().is_some());
+        let copies = self.sandboxed_apps.iter().flat_map(|apps| sandbox::private_data(apps));
+        copies.filter(|copy| copy.folder != self.data && (cfg!(windows) || has_sockets(&copy.folder))).collect()
     }
 
     pub fn songs(&self) -> PathBuf {

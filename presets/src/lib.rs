@@ -12,6 +12,7 @@ mod folders;
 mod format;
 mod library;
 mod names;
+mod sandbox;
 mod settings;
 mod text;
 mod versioned;
@@ -26,6 +27,7 @@ pub use factory::{factory_names, factory_sound};
 pub use folders::Folders;
 pub use format::Preset;
 pub use library::{Library, Listing, Saved};
+pub use sandbox::PrivateData;
 pub use settings::Settings;
 pub use text::decode_text;
 pub use versioned::{

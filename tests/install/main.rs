@@ -4,5 +4,7 @@ mod doctor;
 mod http;
 mod plugins;
 mod promises;
+#[cfg(target_os = "linux")]
+mod sandboxes;
 mod setup;
 mod user;

@@ -45,3 +45,23 @@ fn a_command_without_plugins_says_how_to_get_them_and_takes_a_folder() {
     user.ok(&["setup", "--plugins", built.to_str().unwrap()]);
     assert!(user.vst3().is_dir() && user.clap().is_file());
 }
+
+#[cfg(windows)]
+#[test]
+fn a_plugin_that_is_loaded_is_left_whole_until_it_is_let_go() {
+    let user = NewUser::new();
+    user.add_plugins("0.0.2");
+    // Windows holds a running program's file as it holds a loaded library's.
+    write(&user.clap(), fs::read(&user.program).unwrap());
+    let mut as_daw = std::process::Command::new(user.clap());
+    let daw = moondust_test_rig::Client::spawn(as_daw.arg("mcp").env("MOONDUST_HOME", user.home.path()));
+    for arguments in [&["setup"][..], &["setup", "--undo"]] {
+        let run = user.run(arguments);
+        assert!(!run.succeeded, "{run:?}");
+        assert_says(&run.stdout, &["has it loaded", "quit it"]);
+        assert_eq!(neighbours(&user.clap()), ["Moondust.clap"]);
+    }
+    assert!(daw.hang_up());
+    user.ok(&["setup"]);
+    assert_says(&fs::read_to_string(user.clap()).unwrap(), &["0.0.2"]);
+}

@@ -19,7 +19,7 @@ pub struct NewUser {
 impl NewUser {
     pub fn new() -> Self {
         // On the binary's own disk, so that it can be linked and need not be copied.
-        let user_folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let user_folder = tempfile::tempdir_in(std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap()).unwrap();
         let mut user = NewUser { home: Home::new(), user_folder, program: PathBuf::new() };
         user.unpack_into("My Synths & \u{e9}'s");
         user

@@ -1,6 +1,8 @@
 //! The `moondust` command.
 
 mod commands;
+#[cfg(windows)]
+mod console;
 mod devices;
 mod window;
 

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::record::{ChangeRecord, RecordHeader};
 use super::{EditNote, LockedFolder, StoredFile};
-use crate::disk::{create_folder, folder_entries, now_ms, remove_file};
+use crate::disk::{self, create_folder, folder_entries, now_ms, remove_file};
 use crate::error::optional;
 use crate::names::{check_name, folded, in_subfolder, not_found, split_subfolder};
 use crate::{Error, read_limited, write_atomically};
@@ -67,7 +67,7 @@ impl LockedFolder<'_> {
             self.set_history_aside(&renamed.name)?;
         }
         let pending = PendingMove { name: renamed.name.clone(), is_there: true, from, to };
-        self.with_move(&pending, || fs::rename(&file.path, &renamed.path).map_err(Error::io("rename", &file.path)))?;
+        self.with_move(&pending, || disk::rename(&file.path, &renamed.path).map_err(Error::io("rename", &file.path)))?;
         Ok(renamed)
     }
 
@@ -186,7 +186,7 @@ impl LockedFolder<'_> {
 
     fn move_records(&self, from: PathBuf, to: PathBuf) -> Result<(), Error> {
         let (from, to) = (self.records.join(from), self.records.join(to));
-        optional(fs::rename(&from, to).map_err(Error::io("move", &from))).map(drop)
+        optional(disk::rename(&from, &to).map_err(Error::io("move", &from))).map(drop)
     }
 
     /// A new folder name inside `parent` that sorts after all others, even if the clock has gone back.

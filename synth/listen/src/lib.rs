@@ -34,7 +34,7 @@ pub use measure::movement::Modulation;
 pub use measure::pitch::Pitch;
 pub use measure::tone::{BANDS, Band, Tone};
 pub use measure::{Measures, measure};
-pub use output::{discard_unfinished_files, write_file};
+pub use output::{discard_unfinished_files, retry_while_in_use, write_file};
 pub use picture::{before_and_after, picture};
 pub use render::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer, render};
 pub use report::compare::differences;

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::Error;
 
@@ -24,6 +25,28 @@ pub fn discard_unfinished_files() {
     std::mem::forget(drafts);
 }
 
+/// Runs a file operation, and on Windows tries it again for a moment while it is refused. There a file cannot be
+/// replaced, moved or removed while a DAW, a virus scanner or a backup is reading it.
+pub fn retry_while_in_use<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const PATIENCE: Duration = Duration::from_secs(3);
+    const PAUSE: Duration = Duration::from_millis(2);
+    /// Access denied, a sharing violation and a lock violation.
+    const IN_USE: [i32; 3] = [5, 32, 33];
+    let started = Instant::now();
+    loop {
+        match operation() {
+            Err(error)
+                if cfg!(windows)
+                    && error.raw_os_error().is_some_and(|code| IN_USE.contains(&code))
+                    && started.elapsed() < PATIENCE =>
+            {
+                std::thread::sleep(PAUSE)
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
 /// A temporary file that is listed in [`DRAFTS`] for as long as it exists.
 struct Draft(PathBuf);
 
@@ -38,7 +61,7 @@ impl Draft {
 
     fn rename_to(&self, path: &Path) -> io::Result<()> {
         let _drafts = drafts();
-        fs::rename(&self.0, path)
+        retry_while_in_use(|| fs::rename(&self.0, path))
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Found {
 
 /// Keeps connections open between calls, so keep one for as long as the program runs.
 pub struct Directory {
-    folder: PathBuf,
+    folders: Folders,
     known: Mutex<Known>,
 }
 
@@ -34,7 +34,7 @@ struct Known {
 impl Directory {
     /// Starts nothing until an instance is found.
     pub fn new(folders: &Folders) -> Self {
-        Self { folder: folders.sockets(), known: Mutex::default() }
+        Self { folders: folders.clone(), known: Mutex::default() }
     }
 
     /// The instances running now, oldest first, without calling them. Clears up after dead ones.
@@ -52,22 +52,29 @@ impl Directory {
         };
         let mut found: Vec<_> = asked.into_iter().map(hear).collect();
         if found.iter().any(|found| found.sound.is_err()) {
-            let still_running = socket::live_ids(&self.folder);
-            found.retain(|found| found.sound.is_ok() || still_running.iter().any(|id| id == found.connection.id()));
+            let still_running = self.live_ids();
+            found
+                .retain(|found| found.sound.is_ok() || still_running.iter().any(|(id, _)| id == found.connection.id()));
         }
         found
     }
 
+    /// Each with the folder of its socket.
+    fn live_ids(&self) -> Vec<(String, PathBuf)> {
+        let ids_in = |folder: PathBuf| socket::live_ids(&folder).into_iter().map(move |id| (id, folder.clone()));
+        self.folders.all_sockets().into_iter().flat_map(ids_in).collect()
+    }
+
     fn remotes(&self) -> Vec<Arc<RemoteInstance>> {
         let mut known = lock(&self.known);
-        let ids = socket::live_ids(&self.folder);
+        let ids = self.live_ids();
         if known.runtime.is_none() && !ids.is_empty() {
             let started = ClientRuntime::start().inspect_err(|error| tracing::warn!("cannot reach instances: {error}"));
             known.runtime = started.ok().map(Arc::new);
         }
-        let remote = |id: String| match known.remotes.iter().find(|remote| remote.id == id) {
+        let remote = |(id, folder): (String, PathBuf)| match known.remotes.iter().find(|remote| remote.id == id) {
             Some(remote) => Some(remote.clone()),
-            None => Some(Arc::new(RemoteInstance::new(self.folder.clone(), id, known.runtime.clone()?))),
+            None => Some(Arc::new(RemoteInstance::new(folder, id, known.runtime.clone()?))),
         };
         known.remotes = ids.into_iter().filter_map(remote).collect();
         known.remotes.clone()

@@ -132,14 +132,16 @@ mod platform {
     use interprocess::os::windows::local_socket::ListenerOptionsExt;
     use interprocess::os::windows::security_descriptor::SecurityDescriptor;
 
-    /// The user's application data is private already.
+    /// The user's profile is private already.
     pub fn create_private_folder(folder: &Path) -> io::Result<()> {
         std::fs::create_dir_all(folder)
     }
 
     pub fn listen(_folder: &Path, id: &str) -> io::Result<Listener> {
-        let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
-        ListenerOptions::new().name(pipe_name(id)?).security_descriptor(owner_only).create_tokio()
+        // Not the pipe's owner, which for a DAW that is run as administrator is the whole group and not the user.
+        let rule = format!("D:P(A;;GA;;;{})", crate::socket::windows_user::security_id()?);
+        let user_only = SecurityDescriptor::deserialize(&widestring::U16CString::from_str_truncate(rule))?;
+        ListenerOptions::new().name(pipe_name(id)?).security_descriptor(user_only).create_tokio()
     }
 
     pub async fn accept(listener: &Listener) -> io::Result<ServerStream> {

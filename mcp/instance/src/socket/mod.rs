@@ -4,6 +4,8 @@ mod endpoint;
 mod lines;
 mod request;
 mod serve;
+#[cfg(windows)]
+mod windows_user;
 
 pub(crate) use endpoint::{connect, live_ids};
 pub(crate) use lines::Lines;

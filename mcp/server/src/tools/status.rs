@@ -55,8 +55,19 @@ pub fn status_report(state: &ServerState, instance: Option<String>, since: Optio
         current.synth.connection().map(|connection| activity(&current, connection, since)).unwrap_or_default(),
         if others.is_empty() { "No plugin or app is running.".into() } else { format!("Other instances:\n{others}") },
         super::songs::headline(state),
+        sandbox_warnings(state),
         format!("{folder} Moondust {}.", env!("CARGO_PKG_VERSION")),
     ]))
+}
+
+fn sandbox_warnings(state: &ServerState) -> String {
+    let (folders, library) = (&state.workspace.folders, state.workspace.library());
+    paragraphs(folders.private_data().iter().map(|private| {
+        format!(
+            "Warning: {private}. To share them, the musician can {}.",
+            private.fix(folders.data(), library.folder())
+        )
+    }))
 }
 
 fn summary(snapshot: &Snapshot) -> String {

@@ -20,6 +20,9 @@ pub fn check(folders: &Folders) -> Vec<Finding> {
         Some(problem) => Finding::fail("Presets", problem, "choose a folder with `moondust presets folder FOLDER`"),
     };
     let mut findings = vec![writable("Own folder", folders.data()), presets, writable("Songs", &folders.songs())];
+    for private in folders.private_data() {
+        findings.push(Finding::warn("Sandbox", &private, private.fix(folders.data(), library.folder())));
+    }
 
     let unreadable: Vec<Error> = listing.entries.iter().filter_map(|entry| entry.read().err()).collect();
     let fix = "repair or remove the file; `moondust presets history NAME` shows versions to go back to";

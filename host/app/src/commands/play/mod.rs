@@ -43,6 +43,8 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     }
     if !args.no_window {
         crate::window::check_display()?;
+        #[cfg(windows)]
+        crate::console::close_if_ours();
     }
     let settings = with_choices(recalled.clone(), &args)?;
 

@@ -85,21 +85,38 @@ pub fn are_same(bundle: &Path, other: &Path) -> bool {
 /// A DAW may have the old library loaded, and would crash if it were written to. So a whole new copy takes its name.
 pub fn install(source: &Path, target: &Path) -> Result<()> {
     let replace = || -> io::Result<()> {
+        check_removable(target)?;
         let stage = stage_beside(target)?;
         let (new, old) = (stage.path().join("new"), stage.path().join("old"));
         copy(source, &new)?;
         if target.symlink_metadata().is_ok() {
             fs::rename(target, &old)?;
         }
-        fs::rename(&new, target).inspect_err(|_| _ = fs::rename(&old, target))
+        fs::rename(&new, target).inspect_err(|_| _ = fs::rename(&old, target))?;
+        stage.close()
     };
     replace().with_context(|| format!("cannot install {} (if a DAW is open, quit it)", target.display()))
 }
 
 pub fn remove(target: &Path) -> Result<()> {
-    stage_beside(target)
-        .and_then(|stage| fs::rename(target, stage.path().join("old")))
+    check_removable(target)
+        .and_then(|()| stage_beside(target))
+        .and_then(|stage| fs::rename(target, stage.path().join("old")).and_then(|()| stage.close()))
         .with_context(|| format!("cannot remove {} (if a DAW is open, quit it)", target.display()))
+}
+
+/// Windows lets a loaded library be moved but not deleted, so the old copy would stay where DAWs scan. It also refuses
+/// to open such a library for writing, which tells beforehand.
+fn check_removable(bundle: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_loaded = |entry: walkdir::DirEntry| {
+        let opened = fs::File::options().write(true).open(entry.path());
+        opened.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    if cfg!(windows) && WalkDir::new(bundle).into_iter().flatten().any(is_loaded) {
+        return Err(io::Error::other("another program has it loaded"));
+    }
+    Ok(())
 }
 
 /// A folder on the same disk that is removed with all that is in it.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use moondust_presets::Folders;
 use serde::Serialize;
 
 use super::clients::AssistantApp;
@@ -78,6 +79,8 @@ impl SetupStep {
                 let (source, target) = (plugin.inside(folder), plugin.installed(places));
                 let differs = !plugins::are_same(&source, &target);
                 return if differs && is_real {
+                    // A plugin in a Flatpak DAW shares this folder only if it is there already.
+                    _ = Folders::from_environment().map(|folders| std::fs::create_dir_all(folders.data()));
                     plugins::install(&source, &target).map(|()| true)
                 } else {
                     Ok(differs)
