@@ -30,8 +30,10 @@ fn with_no_device_it_says_so_and_runs_on_a_silent_clock() {
     client.ok("play_notes", json!({"notes": "C3:30"}));
     wait_until("a level", || client.ok("get_status", json!({})).contains("LUFS"));
 
-    assert!(app.process.quit());
-    assert_eq!(fs::read_dir(Folders::under(home.path()).sockets()).unwrap().count(), 0);
+    if cfg!(unix) {
+        assert!(app.process.quit());
+        assert_eq!(fs::read_dir(Folders::under(home.path()).sockets()).unwrap().count(), 0);
+    }
     assert_eq!(app.stderr(), "");
 }
 
@@ -39,10 +41,13 @@ fn with_no_device_it_says_so_and_runs_on_a_silent_clock() {
 fn a_frozen_app_gets_no_edit_and_a_killed_one_is_cleared_up() {
     let home = Home::new();
     let mut app = App::start(&home, &["Init"]);
-    app.process.signal("STOP");
-    let outcome = directory(&home).connections()[0].apply(Edit::new(Author::Editor, [(Param::FilterCutoff, 500.0)]));
-    assert!(matches!(outcome, Err(Error::NotDelivered(_))), "{outcome:?}");
-    app.process.signal("CONT");
+    if cfg!(unix) {
+        app.process.signal("STOP");
+        let outcome =
+            directory(&home).connections()[0].apply(Edit::new(Author::Editor, [(Param::FilterCutoff, 500.0)]));
+        assert!(matches!(outcome, Err(Error::NotDelivered(_))), "{outcome:?}");
+        app.process.signal("CONT");
+    }
     assert_eq!(sound(&home).patch[Param::FilterCutoff], 8_000.0);
 
     app.process.0.kill().unwrap();
@@ -52,6 +57,7 @@ fn a_frozen_app_gets_no_edit_and_a_killed_one_is_cleared_up() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the app is asked to quit by a Unix signal")]
 fn it_reopens_with_unsaved_changes_or_else_with_the_preset_as_it_now_is() {
     let home = Home::new();
     home.write_preset("Lead", &[("filterCutoff", 2_000.0)]);
@@ -69,6 +75,7 @@ fn it_reopens_with_unsaved_changes_or_else_with_the_preset_as_it_now_is() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the app is asked to quit by a Unix signal")]
 fn the_first_format_of_its_memory_opens_and_a_newer_one_is_left_alone() {
     let home = Home::new();
     fs::write(home.file("app.json"), include_str!("fixtures/app-1.json")).unwrap();
@@ -115,6 +122,7 @@ fn an_unsaved_sound_outlives_a_kill() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "the app is asked to quit by a Unix signal")]
 fn damaged_settings_are_named_and_left_as_they_are() {
     let home = Home::new();
     fs::write(home.file("settings.json"), "{\"version\": 1,}").unwrap();

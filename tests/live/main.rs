@@ -1,5 +1,4 @@
 //! Running instances, reached from a real `moondust mcp`: the standalone app, and many plugins at once.
-#![cfg(unix)]
 
 mod app;
 mod crowds;
@@ -8,5 +7,6 @@ mod devices;
 #[cfg(target_os = "linux")]
 mod jack;
 mod process;
+mod saving;
 #[cfg(target_os = "linux")]
 mod window;

@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 
 use moondust_test_rig::{Home, Value, wait_for};
 
-/// Asked to quit when dropped.
+/// Asked to quit when dropped, or killed where there are no signals.
 pub struct Process(pub Child);
 
 impl Process {
@@ -24,8 +24,12 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if matches!(self.0.try_wait(), Ok(None)) {
-            self.signal("CONT");
-            self.signal("TERM");
+            if cfg!(unix) {
+                self.signal("CONT");
+                self.signal("TERM");
+            } else {
+                let _ = self.0.kill();
+            }
             let _ = self.0.wait();
         }
     }

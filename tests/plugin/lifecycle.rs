@@ -1,6 +1,6 @@
 //! Instances coming and going, and surroundings that fail.
 
-use crate::hosts::{Host, Input, RATE_HZ, Rack, Vst3, isolated, set_environment};
+use crate::hosts::{Host, Input, RATE_HZ, Rack, Vst3, isolated, resources, set_environment};
 use moondust_engine::Param::FilterCutoff;
 use moondust_instance::{Author, Directory, Edit};
 use moondust_presets::Folders;
@@ -9,15 +9,13 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 in_both_formats!(
-    a_thousand_instances_removed_under_traffic_leave_nothing,
+    many_instances_removed_under_traffic_leave_nothing,
     each_of_32_instances_is_edited_alone,
     it_plays_and_saves_with_no_usable_home,
 );
 
-/// This process's threads and open files.
-pub fn resources() -> [usize; 2] {
-    ["/proc/self/task", "/proc/self/fd"].map(|folder| std::fs::read_dir(folder).unwrap().count())
-}
+/// Wine takes far longer to load a library.
+const LIVES: usize = if cfg!(windows) { 60 } else { 1000 };
 
 /// A joined thread can stay listed for a moment, both now and when `earlier` was counted.
 #[track_caller]
@@ -42,7 +40,7 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-fn a_thousand_instances_removed_under_traffic_leave_nothing<H: Host>(home: &Home) {
+fn many_instances_removed_under_traffic_leave_nothing<H: Host>(home: &Home) {
     let folders = Folders::under(home.path());
     // Built with the whole workspace, tokio opens one pair of files for good, in the plugin and in this client.
     let first = H::load();
@@ -73,7 +71,7 @@ fn a_thousand_instances_removed_under_traffic_leave_nothing<H: Host>(home: &Home
         });
         // Some lives overlap, and now and then the last instance goes and the library is unloaded.
         let mut previous = None;
-        for cycle in 0..1000 {
+        for cycle in 0..LIVES {
             let mut host = H::load();
             if cycle % 10 == 0 {
                 let player = host.activate(RATE_HZ.into(), 64);
@@ -85,7 +83,7 @@ fn a_thousand_instances_removed_under_traffic_leave_nothing<H: Host>(home: &Home
             drop(std::mem::replace(&mut previous, (cycle % 3 != 0).then_some(host)));
         }
     });
-    eprintln!("{}: {} edits landed in 1,000 lives", H::FORMAT, applied.load(SeqCst));
+    eprintln!("{}: {} edits landed in {LIVES} lives", H::FORMAT, applied.load(SeqCst));
     assert_resources_return_to(before);
     assert_eq!(std::fs::read_dir(folders.sockets()).unwrap().count(), 0, "sockets were left");
 }

@@ -1,7 +1,7 @@
 //! The editor in a host's window, under Xvfb.
 
-use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen, Vst3, isolated};
-use crate::lifecycle::{assert_resources_return_to, resources};
+use crate::hosts::{AudioThread, Host, HostEvent, Input, Rack, Screen, Vst3, isolated, resources};
+use crate::lifecycle::assert_resources_return_to;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use moondust_editor::Editor;

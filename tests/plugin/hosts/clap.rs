@@ -182,6 +182,7 @@ impl Host for Clap {
     }
 
     fn idle(&mut self) {
+        super::system::dispatch_messages();
         if self.inbox.wants_callback.swap(false, SeqCst) {
             self.plugin.call_on_main_thread_callback();
         }

@@ -6,12 +6,18 @@
 mod clap;
 mod heap;
 mod rack;
+#[cfg(target_os = "linux")]
 mod screen;
+#[cfg_attr(windows, path = "system/windows.rs")]
+#[cfg_attr(not(windows), path = "system/linux.rs")]
+mod system;
 mod vst3;
 
 pub use clap::Clap;
 pub use rack::{RATE_HZ, Rack};
+#[cfg(target_os = "linux")]
 pub use screen::Screen;
+pub use system::resources;
 pub use vst3::Vst3;
 
 use moondust_test_rig::Home;
@@ -114,7 +120,7 @@ pub trait AudioThread: Send + 'static {
 fn library(in_bundles: &str) -> PathBuf {
     match std::env::var_os("MOONDUST_BUNDLES") {
         Some(bundles) => PathBuf::from(bundles).join(in_bundles),
-        None => std::env::current_exe().unwrap().with_file_name("libmoondust_plugin.so"),
+        None => std::env::current_exe().unwrap().with_file_name(libloading::library_filename("moondust_plugin")),
     }
 }
 

@@ -91,15 +91,15 @@ impl Host for Vst3 {
     const FORMAT: &str = "VST3";
 
     fn load() -> Self {
-        let path = library(&format!("Moondust.vst3/Contents/{}-linux/Moondust.so", std::env::consts::ARCH));
+        let path = library(&super::system::vst3_path());
         let daw = ComWrapper::new(Daw::default());
         // SAFETY: the library is our own plugin, its entry points have these types, and `daw` outlives it.
         unsafe {
             let library = libloading::Library::new(path).expect("the VST3 library");
-            assert!(library.get::<extern "C" fn(*mut c_void) -> bool>(b"ModuleEntry").unwrap()(null_mut()));
+            assert!(super::system::enter_vst3(&library));
             let factory = library.get::<extern "C" fn() -> *mut IPluginFactory>(b"GetPluginFactory").unwrap()();
             let factory = ComPtr::from_raw(factory).unwrap();
-            let (class, interface) = (b"MoondustSynthVST".as_ptr().cast(), IComponent::IID.as_ptr().cast());
+            let (class, interface) = (super::system::VST3_CLASS.as_ptr().cast(), IComponent::IID.as_ptr().cast());
             let component = filled(|object| factory.createInstance(class, interface, object)).unwrap();
             let component = ComPtr::<IComponent>::from_raw(component.cast()).unwrap();
             ok(component.initialize(pointer(&daw)));
@@ -134,6 +134,7 @@ impl Host for Vst3 {
     }
 
     fn idle(&mut self) {
+        super::system::dispatch_messages();
         let timers = self.daw.timers.lock().unwrap().clone();
         // SAFETY: the plugin is loaded, and the call takes no pointers.
         timers.iter().for_each(|timer| unsafe { timer.onTimer() });

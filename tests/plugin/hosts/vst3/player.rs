@@ -112,7 +112,8 @@ impl AudioThread for Vst3Player {
         timed_inputs.iter().for_each(|&(frame, input)| self.add(&mut inputs, frame, input));
         let inputs = ComWrapper::new(inputs);
         let mut context = ProcessContext {
-            state: kTempoValid | kProjectTimeMusicValid | if song.playing { kPlaying } else { 0 },
+            // The flags are signed on Windows.
+            state: (kTempoValid | kProjectTimeMusicValid | if song.playing { kPlaying } else { 0 }) as _,
             tempo: song.tempo_bpm,
             projectTimeMusic: song.position_beats,
             // SAFETY: it is a plain C struct, for which zeros are a value.
