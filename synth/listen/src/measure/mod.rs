@@ -3,6 +3,7 @@
 pub(crate) mod envelope;
 pub(crate) mod level;
 pub(crate) mod movement;
+pub(crate) mod overtones;
 pub(crate) mod pitch;
 pub(crate) mod spectrum;
 pub(crate) mod stats;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use self::envelope::{Contour, Envelope};
 use self::level::{Level, LevelMeter, Stereo};
 use self::movement::{Modulation, Movement};
+use self::overtones::{OvertonePattern, Overtones};
 use self::pitch::Pitch;
 use self::spectrum::{Spectrum, SpectrumMeter};
 use self::tone::Tone;
@@ -38,8 +40,11 @@ pub struct Measures {
     pub channels: usize,
     pub level: Level,
     pub tone: Tone,
-    /// Absent for noise, chords and melodies.
+    /// Absent for noise, chords, bells and melodies.
     pub pitch: Option<Pitch>,
+    /// Absent for noise and sweeps.
+    #[serde(default)]
+    pub overtones: Option<Overtones>,
     pub envelope: Envelope,
     pub stereo: Stereo,
     /// Absent for a steady or a very short sound.
@@ -129,13 +134,16 @@ impl Analyser {
         let contour = Contour::of(&self.opening);
         let key_up_s = self.key_up_s.map(|key_up_s| key_up_s - self.skipped_frames as f32 / rate_hz as f32);
         let movement = Movement::of(&self.opening, &spectrum, contour.body_s(key_up_s));
+        let repeat = Pitch::of(&self.opening);
+        let overtones = Overtones::of(&self.opening, repeat);
         let measures = Measures {
             seconds,
             rate_hz,
             channels: self.channels,
             level,
             tone: Tone::of(&spectrum),
-            pitch: Pitch::of(&self.opening),
+            pitch: repeat.filter(|_| overtones.is_none_or(|found| found.pattern == OvertonePattern::Harmonic)),
+            overtones,
             envelope: contour.envelope(key_up_s),
             stereo,
             modulation: movement.and_then(|movement| movement.modulation()),

@@ -140,3 +140,23 @@ fn silence_offsets_and_clicks_give_numbers_and_a_scrap_is_refused() {
     }
     assert!(matches!(measure(&mono(48_000, 0.01, |_| 0.5)), Err(Error::TooShort { .. })));
 }
+
+#[test]
+fn a_chord_and_a_bell_have_no_pitch_and_a_note_without_its_fundamental_has_one() {
+    let of = |partials: &[(f32, f32)]| {
+        measure(&mono(48_000, 1.5, |at_s| partials.iter().map(|&(hz, level)| 0.1 * level * sine(hz, at_s)).sum()))
+            .unwrap()
+    };
+    let saw = |hz: f32, from: usize| (from..12).map(move |n| (hz * n as f32, 1.0 / n as f32));
+    let a_minor_7: Vec<_> = [220.0, 261.63, 329.63, 392.0].into_iter().flat_map(|hz| saw(hz, 1)).collect();
+    let bell = [(261.63, 1.0), (698.46, 0.3), (1_046.5, 0.6)];
+    for (partials, pattern) in [(&a_minor_7[..], OvertonePattern::Chord), (&bell, OvertonePattern::Inharmonic)] {
+        let found = of(partials);
+        assert_eq!((found.pitch, found.overtones.unwrap().pattern), (None, pattern));
+    }
+    let high_passed = of(&saw(110.0, 4).collect::<Vec<_>>());
+    assert_near(high_passed.pitch.unwrap().hz, 110.0, 1.0);
+    assert_near(high_passed.overtones.unwrap().inharmonicity, 0.0, 0.01);
+    let roughness = |apart_hz: f32| of(&[(440.0, 1.0), (440.0 + apart_hz, 1.0)]).overtones.unwrap().roughness_db;
+    assert!(roughness(26.0) > -4.0 && roughness(440.0) < -30.0);
+}

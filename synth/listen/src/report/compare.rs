@@ -5,6 +5,7 @@ use crate::{BANDS, Heard, Measures, Modulation};
 
 /// A band with less of the energy than this is masked by the others.
 const MASKED_BAND_DB: f32 = -36.0;
+const LEAST_VIBRATO_CENTS: f32 = 10.0;
 
 /// A figure that is compared.
 struct Figure {
@@ -39,13 +40,27 @@ const OF_SOUND: [Figure; 6] = [
     figure("right against left", ["more left", "more right"], |m| Some(m.stereo.balance_db), decibels, (1.5, 0.0)),
 ];
 
-const OF_NOTE: [Figure; 7] = [
+const OF_NOTE: [Figure; 9] = [
     figure("attack", ["quicker start", "slower start"], |m| Some(m.envelope.attack_s), time, (0.008, 0.4)),
     figure("punch", ["softer", "punchier"], |m| Some(m.envelope.punch_db), decibels, (1.5, 0.0)),
     figure("decay", ["quicker decay", "slower decay"], decay_s, time, (0.04, 0.4)),
     figure("sustain", ["less sustain", "more sustain"], |m| m.envelope.sustain_db, decibels, (2.0, 0.0)),
     figure("tail", ["shorter", "longer"], |m| Some(m.envelope.tail_s), time, (0.03, 0.15)),
     figure("wobble", ["steadier", "wobblier"], |m| Some(wobble_db(m.modulation)), decibels, (0.4, 0.15)),
+    figure(
+        "pitch swing",
+        ["less vibrato", "more vibrato"],
+        |m| Some(vibrato_cents(m)),
+        units::cents,
+        (LEAST_VIBRATO_CENTS, 0.25),
+    ),
+    figure(
+        "inharmonicity",
+        ["more harmonic", "more metallic"],
+        |m| Some(m.overtones?.inharmonicity),
+        units::share,
+        (0.1, 0.0),
+    ),
     figure("rate", ["slower wobble", "faster wobble"], |m| m.modulation?.rate_hz, frequency, (0.1, 0.1)),
 ];
 
@@ -57,6 +72,10 @@ fn two_speaker_lufs(measures: &Measures) -> f32 {
 /// Only where the level clearly falls, or a chance ripple would be timed.
 fn decay_s(measures: &Measures) -> Option<f32> {
     measures.envelope.sustain_db.is_none_or(|db| db < -6.0).then_some(measures.envelope.decay_s)
+}
+
+fn vibrato_cents(measures: &Measures) -> f32 {
+    measures.modulation.map_or(0.0, |modulation| modulation.pitch_cents)
 }
 
 fn wobble_db(modulation: Option<Modulation>) -> f32 {
@@ -91,11 +110,12 @@ fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<S
     let is_as_loud = are_notes
         && first.channels == second.channels
         && (second.level.momentary_lufs - first.level.momentary_lufs).abs() < 0.7;
-    let figures = OF_SOUND.iter().filter(|figure| !(is_as_loud && figure.name == LOUDNESS)).chain(if are_notes {
-        &OF_NOTE[..]
-    } else {
-        &[]
-    });
+    // Vibrato smears each partial over more bins, which raises the centroid though no energy has moved up.
+    let is_only_smeared = (vibrato_cents(first) - vibrato_cents(second)).abs() >= LEAST_VIBRATO_CENTS
+        && (second.tone.sharpness_acum / first.tone.sharpness_acum - 1.0).abs() < 0.03;
+    let misleads =
+        |figure: &Figure| is_as_loud && figure.name == LOUDNESS || is_only_smeared && figure.name == CENTROID;
+    let figures = OF_SOUND.iter().filter(|figure| !misleads(figure)).chain(OF_NOTE.iter().filter(|_| are_notes));
     let mut found: Vec<String> = figures.filter_map(|figure| figure.difference(first, second)).collect();
     found.extend(
         [pitch(first, second), holding(first, second).filter(|_| are_notes), bands(first, second)]

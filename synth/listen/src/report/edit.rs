@@ -54,6 +54,14 @@ fn describe(before: &Patch, after: &Patch, audition: &Audition) -> Result<String
     Ok(report)
 }
 
+/// Whether any figure, or the detail that no figure catches, tells the two apart.
+pub(crate) fn are_audibly_different(first: &Patch, second: &Patch, audition: &Audition) -> Result<bool, Error> {
+    let (first, second) = (audition.render(first)?, audition.render(second)?);
+    Ok(first != second
+        && (spectrogram_distance_db(&first, &second) >= LEAST_HEARD_DB
+            || !differences(&measure(&first, audition)?, &measure(&second, audition)?).is_empty()))
+}
+
 fn measure(audio: &Audio, audition: &Audition) -> Result<Measures, Error> {
     let mut analyser = Analyser::new(audio.rate_hz)?.with_key_up(audition.key_up_s());
     analyser.push(&audio.left, &audio.right);

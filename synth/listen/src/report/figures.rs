@@ -71,7 +71,7 @@ fn sound_lines(measures: &Measures) -> [(&'static str, String); 5] {
     ]
 }
 
-fn note_lines(measures: &Measures) -> [(&'static str, String); 2] {
+fn note_lines(measures: &Measures) -> [(&'static str, String); 3] {
     let envelope = &measures.envelope;
     let envelope = format!(
         "attack {}, decay {}, sustain {}, tail {}{}, punch {}",
@@ -91,5 +91,8 @@ fn note_lines(measures: &Measures) -> [(&'static str, String); 2] {
             modulation.pitch_cents,
         )
     });
-    [("Envelope", envelope), ("Modulation", modulation)]
+    let partials = measures.overtones.map_or("none that stand out".into(), |found| {
+        format!("inharmonicity {}, roughness {}", units::share(found.inharmonicity), decibels(found.roughness_db))
+    });
+    [("Partials", partials), ("Envelope", envelope), ("Modulation", modulation)]
 }

@@ -2,7 +2,7 @@
 
 use super::units::{self, MONO_DB, decibels, frequency, listed, loudness, time};
 use crate::measure::stats::place_of_max;
-use crate::{BANDS, Envelope, Heard, Level, Measures, Modulation};
+use crate::{BANDS, Envelope, Heard, Level, Measures, Modulation, OvertonePattern};
 
 /// 40 dB under full scale.
 const DC_WARNING: f32 = 0.01;
@@ -17,15 +17,10 @@ impl Heard {
             return vec!["It is silent.".into()];
         }
         let envelope = self.is_one_note.then(|| envelope(&measures.envelope));
-        [
-            Some(tone(measures, self.is_mix)),
-            envelope,
-            Some(image(measures, self.is_one_note)),
-            Some(level(&measures.level)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        [Some(tone(self)), envelope, Some(image(measures, self.is_one_note)), Some(level(&measures.level))]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Silence, clipping, DC and whatever else would spoil the sound or the figures.
@@ -57,7 +52,8 @@ pub(super) fn warnings(measures: &Measures) -> Vec<String> {
     checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
 }
 
-fn tone(measures: &Measures, is_mix: bool) -> String {
+fn tone(heard: &Heard) -> String {
+    let measures = &heard.measures;
     let tone = &measures.tone;
     let brightness = match tone.centroid_hz {
         ..250.0 => "very dark",
@@ -68,12 +64,18 @@ fn tone(measures: &Measures, is_mix: bool) -> String {
         _ => "very bright",
     };
     let is_pure = measures.pitch.is_some_and(|pitch| tone.rolloff_hz < 1.5 * pitch.hz + 30.0);
-    let kind = match measures.pitch {
-        _ if is_mix => "mix".into(),
-        Some(pitch) if is_pure => format!("nearly pure tone at {}", units::pitch(pitch)),
-        Some(pitch) => format!("tone at {}", units::pitch(pitch)),
-        None if tone.flatness_db > -12.0 => "noise".into(),
-        None => "sound with no single steady pitch".into(),
+    // The partials of a melody's notes would read as a chord.
+    let overtones = measures.overtones.filter(|_| heard.is_one_note);
+    let kind = match (measures.pitch, overtones.map(|found| (found.pattern, units::nearest_note(found.lowest_hz)))) {
+        _ if heard.is_mix => "mix".into(),
+        (Some(pitch), _) if is_pure => format!("nearly pure tone at {}", units::pitch(pitch)),
+        (Some(pitch), _) => format!("tone at {}", units::pitch(pitch)),
+        (None, Some((OvertonePattern::Chord, lowest))) => format!("chord from {lowest} up"),
+        (None, Some((OvertonePattern::Inharmonic, lowest))) => {
+            format!("inharmonic sound with partials from {lowest} up")
+        }
+        (None, _) if tone.flatness_db > -12.0 => "noise".into(),
+        (None, _) => "sound with no single steady pitch".into(),
     };
     let band = &BANDS[place_of_max(&tone.bands_db)];
     let (from, to) = (frequency(band.hz.start), frequency(band.hz.end));

@@ -44,6 +44,14 @@ pub(crate) fn width(db: f32) -> String {
     if db <= MONO_DB { "mono".into() } else { decibels(db) }
 }
 
+pub(crate) fn cents(cents: f32) -> String {
+    format!("{:.0} cents", cents + 0.0)
+}
+
+pub(crate) fn share(share: f32) -> String {
+    format!("{:.0} %", 100.0 * share)
+}
+
 /// The change from one value to another, as "+25 %".
 pub(crate) fn percent_change(before: f32, after: f32) -> String {
     format!("{:+.0} %", 100.0 * (after / before - 1.0))
@@ -55,6 +63,11 @@ pub(crate) fn pitch(pitch: Pitch) -> String {
     let cents = (100.0 * (pitch.note() - key)).round();
     let offset = if cents.abs() >= 3.0 { format!(" {cents:+} cents") } else { String::new() };
     format!("{}{offset} ({:.1} Hz)", note_name(key as u8), pitch.hz)
+}
+
+/// "A4".
+pub(crate) fn nearest_note(hz: f32) -> String {
+    note_name(Pitch { hz, clarity: 1.0 }.note().round().clamp(0.0, 127.0) as u8)
 }
 
 /// "a", "a and b", "a, b and c".
