@@ -4,4 +4,5 @@ mod measure;
 mod pinned;
 mod recordings;
 mod render;
+mod wishes;
 mod words;

@@ -50,19 +50,48 @@ impl Audition {
         Self { phrase: Phrase::from_notes([note], tempo_bpm), notes: vec![note] }
     }
 
+    /// Its median key alone, with its velocity and controllers where they stand at the start.
+    pub(crate) fn one_note(&self, hold_s: f32) -> Self {
+        let is_controller =
+            |event: &Event| matches!(event, Event::Controller { number: 1, .. } | Event::Pressure { .. });
+        let at_start = self.phrase.events().iter().filter(|timed| timed.at_s == 0.0 && is_controller(&timed.event));
+        let note = Self::note(self.key(), hold_s, self.tempo_bpm());
+        let note = note.at_velocity(self.notes.first().map_or(VELOCITY, |first| first.velocity));
+        at_start.fold(note, |note, timed| note.with_event(timed.event))
+    }
+
+    pub(crate) fn at_velocity(&self, wanted: f32) -> Self {
+        self.with_each_event(|event| {
+            if let Event::NoteOn { velocity, .. } = event {
+                *velocity = wanted;
+            }
+        })
+    }
+
+    fn with_each_event(&self, change: impl Fn(&mut Event)) -> Self {
+        let mut events = self.phrase.events().to_vec();
+        events.iter_mut().for_each(|timed| change(&mut timed.event));
+        let phrase = Phrase::from_events(events, self.phrase.tempo().clone());
+        Self { notes: phrase.notes(), phrase }
+    }
+
+    /// The same notes, with one more event just as they begin.
+    pub(crate) fn with_event(&self, event: Event) -> Self {
+        let mut events = self.phrase.events().to_vec();
+        events.insert(0, TimedEvent { at_s: 0.0, event });
+        Self { notes: self.notes.clone(), phrase: Phrase::from_events(events, self.phrase.tempo().clone()) }
+    }
+
     pub fn phrase(&self) -> &Phrase {
         &self.phrase
     }
 
     pub fn transposed(&self, semitones: i8) -> Self {
-        let mut events = self.phrase.events().to_vec();
-        for TimedEvent { event, .. } in &mut events {
+        self.with_each_event(|event| {
             if let Event::NoteOn { key, .. } | Event::NoteOff { key, .. } = event {
                 *key = key.saturating_add_signed(semitones).min(127);
             }
-        }
-        let phrase = Phrase::from_events(events, self.phrase.tempo().clone());
-        Self { notes: phrase.notes(), phrase }
+        })
     }
 
     /// The median key.

@@ -31,6 +31,7 @@ pub(crate) use measure::Analyser;
 pub use measure::envelope::Envelope;
 pub use measure::level::{Level, Stereo};
 pub use measure::movement::Modulation;
+pub use measure::overtones::{OvertonePattern, Overtones};
 pub use measure::pitch::Pitch;
 pub use measure::tone::{BANDS, Band, Tone};
 pub use measure::{Measures, measure};
@@ -39,5 +40,8 @@ pub use picture::{before_and_after, picture};
 pub use render::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer, render};
 pub use report::compare::differences;
 pub use report::edit::edit_effect;
-pub use shape::{Outcome, Shaped, Shift, Wish, Word, shape};
+pub use shape::{
+    Controller, Goal, LastStep, Outcome, ShapeRequest, Shaped, Shift, Wish, WishResult, Word, recipes, shape,
+    shape_by_request, wish_completions,
+};
 pub use wav::WavWriter;

@@ -55,6 +55,8 @@ fn undriven(patch: &Patch) -> Patch {
         SoftClipperEnabled,
         LofiAmount,
         NoiseLevel,
+        FilterDrive,
+        LimiterEnabled,
     ];
     stages.into_iter().for_each(|stage| clean.set(stage, 0.0));
     // Drift detunes a note, which is not dirt, so it stays.

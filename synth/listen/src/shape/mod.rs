@@ -1,91 +1,194 @@
-//! Moves a sound by words such as "darker". No rule of thumb holds on every patch, so each change is found by
-//! rendering the real one, and only what was measured is reported.
+//! Changes a sound by a wish such as "darker" or "shorter reverb". No rule of thumb holds on every patch, so each
+//! change is found or checked by rendering the real one, and only what was measured is reported.
+//!
+//! A request becomes a plan (`request`, `phrase`, `goal`), which `run` carries out. Its steps are characters (`recipe`),
+//! moves of named controls (`moves`) and measures to reach (`search`, `solver`, `levers`).
 
+mod aim;
+mod amount;
+mod blend;
+mod bracket;
+mod controller;
 mod dirt;
+mod equalizer;
+mod figures;
+mod gain;
 mod goal;
+mod groups;
 mod levers;
+mod limits;
 mod measure;
+mod metric;
+mod moves;
+mod nudge;
 mod outcome;
+mod parts;
+mod phrase;
+mod plan;
 mod probe;
+mod recipe;
+mod request;
+mod run;
 mod score;
+mod search;
+mod settings;
 mod solver;
+mod stages;
 mod wish;
 mod word;
 
-use moondust_engine::{Param::MasterVolume, Patch};
+use moondust_engine::{Param, Patch};
 
-use self::goal::NEEDS_HEADROOM;
-use self::measure::Measure;
-pub use self::outcome::{Outcome, Shaped};
+use self::aim::{Aim, Hold};
+pub use self::controller::Controller;
+use self::controller::ControllerRouting;
+pub use self::goal::Goal;
+use self::limits::ControlLimits;
+pub use self::outcome::{Outcome, Shaped, WishResult};
+pub use self::phrase::wish_completions;
+use self::plan::{PlanStep, PlanTask, WishPlan};
 use self::probe::KeyProbe;
-use self::score::{KEYS, Scorer, Variant};
-use self::solver::Solution;
+pub use self::recipe::recipes;
+pub use self::request::{LastStep, ShapeRequest};
+use self::run::{PlanProgress, PlanRunner};
 pub use self::wish::Wish;
 pub use self::word::Word;
 use crate::report::causes::why_silent;
-use crate::{Audition, Budget, Error};
+use crate::{Audition, Budget, Error, edit_effect};
 
 /// Finds the patch that meets the wishes at the same loudness and pitch, with no more clipping, on the audition and
 /// on five other keys. It runs on the calling thread alone, and the same input gives the same result.
 ///
 /// A wish for which the sound has no room is left out, and [`Error::NoRoom`] comes if that is all of them.
 pub fn shape(patch: &Patch, wishes: &[Wish], audition: &Audition, budget: &Budget) -> Result<Shaped, Error> {
-    let mut wishes = wish::merged(wishes)?;
-    // Quieter makes headroom for the other words, and louder takes what they leave.
-    wishes.sort_by_key(|wish| {
-        (wish.word.measure == Measure::Loudness).then_some(wish.word.rises).map_or(1, |louder| 2 * u8::from(louder))
-    });
-    let wanted: Vec<Measure> = wishes.iter().map(|wish| wish.word.measure).collect();
-    let mut probes = vec![KeyProbe::new(patch, audition.clone(), &wanted, true)?];
-    if probes[0].original.is_silent {
+    let steps = wish::steps(wishes).map_err(Error::Request)?;
+    carry_out(patch, WishPlan { steps, controller: None }, &ShapeRequest::new(""), audition, budget)
+}
+
+/// Like [`shape`], for phrases, characters and goals. [`Error::Request`] comes if any word is not understood.
+pub fn shape_by_request(
+    patch: &Patch,
+    request: &ShapeRequest,
+    audition: &Audition,
+    budget: &Budget,
+) -> Result<Shaped, Error> {
+    let solved =
+        |request: &ShapeRequest| carry_out(patch, request.plan().map_err(Error::Request)?, request, audition, budget);
+    let Some(last) = request.last_step.as_ref().filter(|it| !it.note.is_empty() && request.refers_to_last_step())
+    else {
+        return solved(request);
+    };
+    // Anyone can write a step's note, so it counts as the step's wish only if it leads to a control that the step moved.
+    let was_moved = |param: Param| param != Param::MasterVolume && last.before[param] != patch[param];
+    match solved(request) {
+        Ok(shaped) if shaped.patch.differences(patch).any(was_moved) => Ok(shaped),
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        _ => {
+            let last_step = Some(LastStep { before: last.before.clone(), note: String::new() });
+            solved(&ShapeRequest { last_step, ..request.clone() })
+        }
+    }
+}
+
+fn carry_out(
+    patch: &Patch,
+    plan: WishPlan,
+    request: &ShapeRequest,
+    audition: &Audition,
+    budget: &Budget,
+) -> Result<Shaped, Error> {
+    budget.check()?;
+    let WishPlan { steps, controller } = plan;
+    let needs_sound = steps.iter().any(|step| matches!(step.task, PlanTask::Reach(..) | PlanTask::Recipe(..)));
+    if needs_sound && gain::level_of(patch, audition)?.is_silent() {
         let cause = why_silent(patch).map(|cause| format!(": {cause}")).unwrap_or_default();
         return Err(Error::NoRoom(format!("The sound is silent, so there is nothing to shape{cause}.")));
     }
-    for semitones in other_keys(audition.key()) {
-        budget.check()?;
-        probes.push(KeyProbe::new(patch, audition.transposed(semitones), &wanted, false)?);
+    let holds: Vec<Hold> =
+        steps.iter().filter_map(|step| if let PlanTask::Hold(hold) = step.task { Some(hold) } else { None }).collect();
+    let limits = limits(&steps, request.space_dust_only, controller.is_some());
+    let runner = PlanRunner { audition, budget, limits: &limits, holds: &holds, last_step: request.last_step.as_ref() };
+    let mut done = runner.run(patch, steps.clone())?;
+    if done.patch == *patch {
+        return Err(Error::NoRoom(
+            done.results.iter().map(|(result, _)| result.text.as_str()).collect::<Vec<_>>().join(" "),
+        ));
     }
+    let mut names: Vec<String> =
+        done.results.iter().filter(|(result, _)| result.is_met).map(|(it, _)| it.name.clone()).collect();
+    names.dedup();
+    let wished = if names.is_empty() { steps[0].name.clone() } else { names.join("; ") };
+    let kept = report_holds(patch, &steps, audition, &mut done)?;
+    let mut note = [vec![wished.clone()], kept].concat().join("; ");
 
-    let readings = probes.iter().map(|probe| probe.original.clone()).collect();
-    let mut present = Variant { patch: patch.clone(), readings, moves: Vec::new(), reluctance: 0.0 };
-    let mut goals = Vec::new();
-    let mut refusals = Vec::new();
-    for &wish in &wishes {
-        goals.push(wish);
-        match solver::solve(Scorer { probes: &probes, goals: &goals, wishes: &wishes }, &present, budget)? {
-            Solution::Found(variant) => present = *variant,
-            failure => {
-                let obstacle = match failure {
-                    _ if budget.is_spent() => Some("time ran out before a way was found"),
-                    Solution::NeedsHeadroom => Some(NEEDS_HEADROOM),
-                    _ => None,
-                };
-                goals.pop();
-                refusals.push(Outcome::refused(wish, &probes[0].original, &goals, obstacle));
-            }
-        }
+    if done.moved_controls && controller.is_none() {
+        done.checks.push(edit_effect(patch, &done.patch, &runner.audition_for(&done.patch)));
     }
-    if goals.is_empty() {
-        return Err(Error::NoRoom(refusals.iter().map(|refusal| refusal.text.as_str()).collect::<Vec<_>>().join(" ")));
+    if let Some(controller) = controller {
+        let metric =
+            steps.iter().find_map(|step| if let PlanTask::Reach(metric, _) = step.task { Some(metric) } else { None });
+        let refusal = |reason| Error::NoRoom(format!("\"{wished}\" cannot be put on {controller}: {reason}."));
+        let (routed, text) =
+            ControllerRouting { controller, audition, metric }.routed(patch, &done.patch)?.map_err(refusal)?;
+        (done.patch, note) = (routed, format!("{note} on {controller}"));
+        done.checks = vec![text];
+    } else if done.patch.differences(patch).any(|param| param.section() == moondust_engine::Section::Equalizer) {
+        done.patch = Some(equalizer::sorted(&done.patch))
+            .filter(|sorted| limits.allows_change(patch, sorted))
+            .unwrap_or(done.patch);
     }
-    let scorer = Scorer { probes: &probes, goals: &goals, wishes: &goals };
-    Ok(Shaped::new(
-        present.patch.clone().with(MasterVolume, scorer.master_volume(&present)),
-        &scorer,
-        &present,
-        refusals,
-    ))
+    let outcome = |(result, wish): &(WishResult, Option<Wish>)| {
+        Some(Outcome { word: (*wish)?.word, is_met: result.is_met, text: result.text.clone() })
+    };
+    Ok(Shaped {
+        outcomes: done.results.iter().filter_map(outcome).collect(),
+        results: done.results.into_iter().map(|(result, _)| result).collect(),
+        macro_name: controller
+            .and_then(Controller::macro_place)
+            .map(|place| (place, outcome::capitalised(&wished.replace(';', ",")))),
+        note,
+        checks: done.checks.join(" "),
+        patch: done.patch,
+    })
 }
 
-/// Semitones from the audition. Two keys span nearly two octaves of where such a sound is played. The rest are close
-/// by, as echoes, reverbs and a fixed band treat even neighbouring notes differently.
-fn other_keys(key: u8) -> [i8; KEYS - 1] {
-    let [low, high] = match key {
-        ..42 => [10, 21],
-        42..54 => [-9, 12],
-        _ => [-12, 9],
-    };
-    [low, high, -3, 2, 6]
+/// "without reverb" both switches it off and locks it, so that lock waits until the controls have moved.
+fn limits(steps: &[PlanStep], space_dust_only: bool, needs_routes: bool) -> ControlLimits {
+    let is_also_moved =
+        |step: &PlanStep| steps.iter().any(|other| other.name == step.name && other.task.changes_something());
+    let locked = steps.iter().flat_map(|step| match &step.task {
+        PlanTask::Lock(params) if !is_also_moved(step) => params.clone(),
+        _ => Vec::new(),
+    });
+    ControlLimits { locked: locked.collect(), space_dust_only, needs_routes }
+}
+
+/// Adds a line for each hold, and gives the names of the holds and locks. A hold that was broken refuses the request.
+fn report_holds(
+    patch: &Patch,
+    steps: &[PlanStep],
+    audition: &Audition,
+    done: &mut PlanProgress,
+) -> Result<Vec<String>, Error> {
+    for step in steps {
+        let PlanTask::Hold(hold) = step.task else { continue };
+        let probe = KeyProbe::new(patch, audition.clone(), &[hold.metric], false)?;
+        let reading = probe.read(&done.patch, &[hold.metric])?;
+        let values = probe.original.get(hold.metric).zip(reading.get(hold.metric));
+        let change = values.map_or_else(
+            || format!("the sound has no {} to hold", hold.metric),
+            |(from, to)| hold.metric.show_change(from, to),
+        );
+        // A little over the solver's own limit, as it reads a slightly different render.
+        if hold.strain(&probe.original, &reading) > 1.25 {
+            return Err(Error::NoRoom(format!("No room for that with \"{}\": it would take the {change}.", step.name)));
+        }
+        done.results.push((WishResult::met(&step.name, &format!("{change}.")), None));
+    }
+    let mut names: Vec<String> =
+        steps.iter().filter(|step| !step.task.changes_something()).map(|step| step.name.clone()).collect();
+    names.dedup();
+    Ok(names)
 }
 
 /// What became of a word's measure between two patches.
@@ -94,6 +197,8 @@ fn other_keys(key: u8) -> [i8; KEYS - 1] {
 pub struct Shift {
     /// The change, as a multiple of the word's audible threshold. It is negative if it went the wrong way.
     pub thresholds: f32,
+    /// The change in the word's own steps, which are as large one way as the other.
+    pub steps: f32,
     /// Whether the first patch has room for the word, by the documented rule.
     pub is_eligible: bool,
 }
@@ -101,9 +206,15 @@ pub struct Shift {
 impl Word {
     /// Measures how far `after` has moved from `before` in this word's direction.
     pub fn shift(self, before: &Patch, after: &Patch, audition: &Audition) -> Result<Shift, Error> {
-        let probe = KeyProbe::new(before, audition.clone(), &[self.measure], false)?;
-        let change = Wish::from(self).change(&probe.original, &probe.read(after, &[self.measure])?, 0.0);
-        let is_eligible = !probe.original.is_silent && self.lack_of_room(&probe.original).is_none();
-        Ok(Shift { thresholds: change / self.threshold(&probe.original), is_eligible })
+        let aim = Aim::from(Wish::from(self));
+        let probe = KeyProbe::new(before, audition.clone(), &[aim.metric], false)?;
+        let change = aim.change(&probe.original, &probe.read(after, &[aim.metric])?, 0.0);
+        let [from, to] =
+            [0.0, aim.sign() * change].map(|moved| self.measure().in_steps(probe.original.value(aim.metric) + moved));
+        Ok(Shift {
+            thresholds: change / aim.usual_threshold(&probe.original),
+            steps: aim.sign() * (to - from),
+            is_eligible: !probe.original.is_silent && aim.lack_of_room(&probe.original).is_none(),
+        })
     }
 }

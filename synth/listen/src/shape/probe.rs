@@ -1,37 +1,43 @@
 //! Renders a patch on one key and reads its measures.
 
-use std::cell::RefCell;
-use std::ops::{Index, Range};
+use std::cell::{OnceCell, RefCell};
 
 use moondust_engine::{Param::*, Patch};
 
 use super::dirt::UndrivenRender;
+use super::figures::{Analysed, low_end_hz, reverb_time_s, stereo_movement_db};
 use super::measure::Measure;
-use crate::decibels::balance_db;
-use crate::measure::envelope::Contour;
-use crate::measure::level::LevelMeter;
+use super::metric::{Metric, SoundPart};
+use super::parts::{self, energy};
+use super::stages::{DELAYS, REVERBS};
+use crate::decibels::{balance_db, power_db};
+use crate::measure::envelope::{Contour, Envelope};
 use crate::measure::movement::Movement;
-use crate::measure::spectrum::{HEARD_HZ, Spectrum};
-use crate::measure::stats::dot;
-use crate::measure::tone::{LOW_MIDS_HZ, PRESENCE_HZ, flatness_db, sharpness_acum};
+use crate::measure::spectrum::Spectrum;
 use crate::{Audio, Audition, Error, Pitch};
 
-const WARM_HZ: Range<f32> = 100.0..800.0;
-const LOW_END_HZ: f32 = 200.0;
-/// A part of a sound that is further than this under the rest no longer counts.
-const BALANCE_LIMIT_DB: f32 = 40.0;
-const IMAGE_LIMIT_DB: f32 = 30.0;
+/// These come with every reading, as they take no render of their own.
+pub(super) const ALWAYS_READ: [Measure; 8] = {
+    use Measure::*;
+    [Loudness, Brightness, Warmth, Mud, Bite, Punch, Bass, Width]
+};
+const AMBIENCE_LIMIT_DB: f32 = 30.0;
 /// What rings on longer than this past the release hardly moves the figures, unless the ringing is what changes.
 const TAIL_S: f32 = 0.4;
 const CHANGING_TAIL_S: f32 = 1.2;
 pub(super) const TAP_S: f32 = 0.25;
+/// A note that is cut dead is over this long after its key lifts.
+const CUT_S: f32 = 0.05;
+const RING_FROM_S: f32 = 0.3;
 const WOBBLE_HOLD_S: f32 = 2.5;
+const LONGEST_ECHOES_S: f32 = 20.0;
+const NO_SUSTAIN_DB: f32 = -40.0;
 
 /// What one patch does on one key.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct KeyReading {
-    /// Those that take a render of their own are absent unless they were asked for, or cannot be told.
-    values: [Option<f32>; Measure::ALL.len()],
+    /// A metric is absent unless it was asked for or is always read, and if it cannot be told.
+    values: Vec<(Metric, f32)>,
     pub is_silent: bool,
     pub peak_dbfs: f32,
     pub balance_db: f32,
@@ -43,30 +49,28 @@ pub(super) struct KeyReading {
 }
 
 impl KeyReading {
-    pub fn get(&self, measure: Measure) -> Option<f32> {
-        self.values[measure as usize]
+    pub fn get(&self, metric: impl Into<Metric>) -> Option<f32> {
+        let metric = metric.into();
+        self.values.iter().find(|(known, _)| *known == metric).map(|&(_, value)| value)
+    }
+
+    /// 0 for a metric that is absent.
+    pub fn value(&self, metric: impl Into<Metric>) -> f32 {
+        self.get(metric).unwrap_or(0.0)
     }
 
     /// A guess at what lies `share` of the way from this reading to another, or beyond it.
     pub fn towards(&self, other: &KeyReading, share: f32) -> KeyReading {
         let mix = |from: f32, to: f32| from + share * (to - from);
+        let mixed = |&(metric, to): &(Metric, f32)| Some((metric, mix(self.get(metric)?, to)));
         KeyReading {
-            values: std::array::from_fn(|place| Some(mix(self.values[place]?, other.values[place]?))),
+            values: other.values.iter().filter_map(mixed).collect(),
             peak_dbfs: mix(self.peak_dbfs, other.peak_dbfs),
             balance_db: mix(self.balance_db, other.balance_db),
             sharpness_acum: mix(self.sharpness_acum, other.sharpness_acum).max(0.01),
             flatness_db: mix(self.flatness_db, other.flatness_db),
-            ..other.clone()
+            ..*other
         }
-    }
-}
-
-/// 0 for a measure that is absent.
-impl Index<Measure> for KeyReading {
-    type Output = f32;
-
-    fn index(&self, measure: Measure) -> &f32 {
-        self.values[measure as usize].as_ref().unwrap_or(&0.0)
     }
 }
 
@@ -83,104 +87,169 @@ pub(super) struct KeyProbe {
     tail_s: f32,
 }
 
+/// The renders that several metrics of one reading share.
+struct SharedRenders {
+    audition: Analysed,
+    envelope: OnceCell<Envelope>,
+    held: OnceCell<(Option<Movement>, Option<f32>)>,
+}
+
 impl KeyProbe {
-    pub fn new(original: &Patch, audition: Audition, wanted: &[Measure], reads_pitch: bool) -> Result<Self, Error> {
-        let blank = KeyReading {
-            values: [None; Measure::ALL.len()],
-            is_silent: true,
-            peak_dbfs: 0.0,
-            balance_db: 0.0,
-            sharpness_acum: 0.0,
-            flatness_db: 0.0,
-            lowest_hz: 0.0,
-            pitch: None,
+    pub fn new(original: &Patch, audition: Audition, wanted: &[Metric], reads_pitch: bool) -> Result<Self, Error> {
+        let is_about_ringing = |metric: &Metric| {
+            metric.part == SoundPart::Tail || matches!(metric.measure, Measure::Space | Measure::Length | Measure::Ring)
         };
         let mut probe = Self {
             audition,
-            original: blank,
+            original: KeyReading::default(),
             attack_s: original[EnvAttack],
             longest_s: original[EnvRelease] + 6.0,
             low_end_hz: None,
             undriven: RefCell::default(),
             reads_pitch,
-            tail_s: if wanted.contains(&Measure::Space) || wanted.contains(&Measure::Length) {
-                CHANGING_TAIL_S
-            } else {
-                TAIL_S
-            },
+            tail_s: if wanted.iter().any(is_about_ringing) { CHANGING_TAIL_S } else { TAIL_S },
         };
         probe.original = probe.read(original, wanted)?;
         probe.low_end_hz = Some(low_end_hz(probe.original.lowest_hz));
-        probe.longest_s = probe.longest_s.min(2.2 * probe.original[Measure::Length].exp2() + 0.8);
+        probe.longest_s = probe.longest_s.min(2.2 * probe.original.value(Measure::Length).exp2() + 0.8);
         Ok(probe)
     }
 
-    pub fn read(&self, patch: &Patch, wanted: &[Measure]) -> Result<KeyReading, Error> {
+    pub fn read(&self, patch: &Patch, wanted: &[Metric]) -> Result<KeyReading, Error> {
         let audio = self.audition.render_with_tail(patch, 0.7 * patch[EnvRelease].min(10.0) + self.tail_s)?;
-        let (level, stereo) = LevelMeter::of(&audio)?;
-        let spectrum = Spectrum::of(&audio);
-        let lowest_hz = spectrum.lowest_partial_hz();
-        let against_rest = |band: Range<f32>| {
-            let inside = spectrum.power_in(band);
-            balance_db(inside, (spectrum.power_in(HEARD_HZ) - inside).max(0.0), BALANCE_LIMIT_DB)
+        let renders =
+            SharedRenders { audition: Analysed::of(audio)?, envelope: OnceCell::new(), held: OnceCell::new() };
+        let whole = &renders.audition;
+        let mut reading = KeyReading {
+            values: Vec::new(),
+            is_silent: whole.level.is_silent(),
+            peak_dbfs: whole.level.peak_dbfs,
+            balance_db: whole.stereo.balance_db,
+            sharpness_acum: whole.sharpness_acum(),
+            flatness_db: whole.flatness_db(),
+            lowest_hz: whole.spectrum.lowest_partial_hz(),
+            pitch: self.reads_pitch.then(|| Pitch::of(&whole.audio)).flatten(),
         };
-        let mut values = [None; Measure::ALL.len()];
-        for measure in Measure::ALL {
-            values[measure as usize] = match measure {
-                Measure::Brightness => Some(spectrum.centroid_hz().max(HEARD_HZ.start).log2()),
-                Measure::Warmth => {
-                    let [warm, cold] = [WARM_HZ, PRESENCE_HZ.start..HEARD_HZ.end].map(|band| spectrum.power_in(band));
-                    Some(balance_db(warm, cold, BALANCE_LIMIT_DB))
-                }
-                Measure::Body => Some(against_rest(LOW_MIDS_HZ).clamp(-IMAGE_LIMIT_DB, IMAGE_LIMIT_DB)),
-                Measure::Bite => Some(against_rest(PRESENCE_HZ)),
-                Measure::Bass => {
-                    let top_hz = self.low_end_hz.unwrap_or_else(|| low_end_hz(lowest_hz));
-                    Some(against_rest(HEARD_HZ.start..top_hz).clamp(-IMAGE_LIMIT_DB, IMAGE_LIMIT_DB))
-                }
-                Measure::Punch => Some(Contour::of(&audio).punch_db()),
-                // Past unrelated channels a sound gets no wider, and only cancels in mono.
-                Measure::Width => Some(stereo.width_db.clamp(-IMAGE_LIMIT_DB, 1.0)),
-                Measure::Loudness => Some(level.integrated_lufs),
-                _ if !wanted.contains(&measure) => None,
-                Measure::Space => Some(self.ambience_db(patch)?),
-                Measure::Wobble => self.wobble_db(patch)?,
-                Measure::Length => Some(self.length_s(patch)?.log2()),
-                Measure::Dirt => Some(self.distortion_db(patch, &audio)?),
-            };
+        let ring = wanted.contains(&Measure::Space.into()).then_some(Measure::Ring);
+        for metric in ALWAYS_READ.into_iter().chain(ring).map(Metric::from).chain(wanted.iter().copied()) {
+            if reading.get(metric).is_none() {
+                reading.values.extend(self.value(metric, patch, &renders)?.map(|value| (metric, value)));
+            }
         }
-        Ok(KeyReading {
-            values,
-            is_silent: level.is_silent(),
-            peak_dbfs: level.peak_dbfs,
-            balance_db: stereo.balance_db,
-            sharpness_acum: sharpness_acum(&spectrum),
-            flatness_db: flatness_db(&spectrum),
-            lowest_hz,
-            pitch: self.reads_pitch.then(|| Pitch::of(&audio)).flatten(),
+        Ok(reading)
+    }
+
+    fn value(&self, metric: Metric, patch: &Patch, renders: &SharedRenders) -> Result<Option<f32>, Error> {
+        let whole = &renders.audition;
+        if metric.part != SoundPart::Whole {
+            let Some((part, reference)) = self.part(metric.part, patch, &whole.audio)? else { return Ok(None) };
+            if metric.measure == Measure::PartLevel {
+                return Ok(Some(power_db(energy(&part) / reference)));
+            }
+            let part = Analysed::of(part)?;
+            return Ok(part.figure(metric, self.low_end_hz).filter(|_| !part.level.is_silent()));
+        }
+        Ok(match metric.measure {
+            Measure::Space => {
+                let (echoes, note_energy) = self.echoes(patch, 2.0)?;
+                Some(balance_db(energy(&echoes), note_energy, AMBIENCE_LIMIT_DB))
+            }
+            Measure::Ring => {
+                let [note, after] = [0.0..self.end_s(), self.end_s() + RING_FROM_S..f32::MAX];
+                let [note, after] = [note, after].map(|span| energy(&parts::stretch(&whole.audio, span)));
+                Some(balance_db(after, note, 2.0 * AMBIENCE_LIMIT_DB))
+            }
+            Measure::ReverbTime => {
+                let reverb = self.echoes_of(SoundPart::Reverb, patch, LONGEST_ECHOES_S)?;
+                reverb.and_then(|(echoes, _)| reverb_time_s(&echoes)).map(f32::log2)
+            }
+            Measure::Length => Some(self.length_s(patch)?.log2()),
+            Measure::Dirt => Some(self.distortion_db(patch, &whole.audio)?),
+            measure if measure.is_of_envelope() => {
+                let envelope = cached(&renders.envelope, || self.envelope(patch))?;
+                let octaves = |seconds: f32| seconds.max(1e-3).log2();
+                Some(match measure {
+                    Measure::Attack => octaves(envelope.attack_s),
+                    Measure::Decay => octaves(envelope.decay_s),
+                    Measure::Tail => octaves(envelope.tail_s),
+                    _ => envelope.sustain_db.unwrap_or(NO_SUSTAIN_DB),
+                })
+            }
+            measure if measure.is_of_movement() => {
+                let (movement, stereo_movement_db) = cached(&renders.held, || self.held_note(patch))?;
+                let modulation = || movement.as_ref().map(Movement::modulation);
+                match measure {
+                    Measure::Wobble => movement.as_ref().map(Movement::wobble_db),
+                    Measure::StereoMovement => *stereo_movement_db,
+                    Measure::Rate => modulation().flatten().and_then(|found| found.rate_hz).map(f32::log2),
+                    Measure::Tremolo => modulation().map(|found| found.map_or(0.0, |found| found.level_db)),
+                    Measure::Vibrato => modulation().map(|found| found.map_or(0.0, |found| found.pitch_cents)),
+                    _ => modulation().map(|found| found.map_or(0.0, |found| found.brightness_semitones)),
+                }
+            }
+            _ => whole.figure(metric, self.low_end_hz),
         })
     }
 
     fn note(&self, hold_s: f32) -> Audition {
-        Audition::note(self.audition.key(), hold_s, self.audition.tempo_bpm())
+        self.audition.one_note(hold_s)
     }
 
-    fn ambience_db(&self, patch: &Patch) -> Result<f32, Error> {
-        const CUT_S: f32 = 0.05;
+    fn end_s(&self) -> f32 {
+        self.audition.phrase().length_s() as f32
+    }
+
+    /// One part's audio, and the energy that its level is set against. `None` if the sound has no such part.
+    fn part(&self, part: SoundPart, patch: &Patch, whole: &Audio) -> Result<Option<(Audio, f32)>, Error> {
+        let attack_end_s = self.attack_s + parts::STRIKE_S;
+        let audio = match part {
+            SoundPart::Whole => whole.clone(),
+            SoundPart::Attack => parts::stretch(whole, 0.0..attack_end_s),
+            SoundPart::Held => parts::stretch(whole, attack_end_s + parts::SETTLING_S..self.end_s()),
+            SoundPart::Tail => parts::tail(whole, self.end_s()),
+            SoundPart::Lows => parts::band(
+                whole,
+                0.0..self.low_end_hz.unwrap_or_else(|| low_end_hz(Spectrum::of(whole).lowest_partial_hz())),
+            ),
+            SoundPart::Highs => parts::band(whole, parts::HIGHS_HZ..f32::MAX),
+            SoundPart::Reverb => return self.echoes_of(part, patch, 2.0),
+            SoundPart::Delay => return self.echoes_of(part, patch, 8.0),
+        };
+        Ok((audio.frames() > 0).then(|| (audio, energy(whole))))
+    }
+
+    /// What rings on after a tapped note is cut dead, and the energy of that note.
+    fn echoes(&self, patch: &Patch, longest_s: f32) -> Result<(Audio, f32), Error> {
         let cut_dead = patch.clone().with(EnvAttack, 0.0).with(EnvRelease, 0.0).with(TransientKaDonk, 0.0);
         // A drum hit rings by itself, so it is cut short too.
         let cut_dead = cut_dead.with(TransientLength, patch[TransientLength].min(0.3));
-        let audio = self.note(TAP_S).render_with_tail(&cut_dead, 2.0)?;
-        let end = audio.frames().min(((TAP_S + CUT_S) * audio.rate_hz as f32) as usize);
-        let energy = |span: Range<usize>| [&audio.left, &audio.right].map(|x| dot(&x[span.clone()], &x[span.clone()]));
-        Ok(balance_db(energy(end..audio.frames()).iter().sum(), energy(0..end).iter().sum(), IMAGE_LIMIT_DB))
+        let audio = self.note(TAP_S).render_with_tail(&cut_dead, longest_s)?;
+        let end_s = TAP_S + CUT_S;
+        Ok((parts::stretch(&audio, end_s..f32::MAX), energy(&parts::stretch(&audio, 0.0..end_s))))
     }
 
-    fn wobble_db(&self, patch: &Patch) -> Result<Option<f32>, Error> {
+    /// The echoes of the reverbs alone, or of the delays alone.
+    fn echoes_of(&self, part: SoundPart, patch: &Patch, longest_s: f32) -> Result<Option<(Audio, f32)>, Error> {
+        let (kept, silenced) = if part == SoundPart::Reverb { (REVERBS, DELAYS) } else { (DELAYS, REVERBS) };
+        if !kept.iter().any(|stage| stage.is_heard(patch)) {
+            return Ok(None);
+        }
+        let alone = silenced.iter().fold(patch.clone(), |patch, stage| patch.with(stage.switch, 0.0));
+        Ok(Some(self.echoes(&alone, longest_s)?).filter(|(echoes, _)| echoes.frames() > 0))
+    }
+
+    fn held_note(&self, patch: &Patch) -> Result<(Option<Movement>, Option<f32>), Error> {
         let hold_s = (self.attack_s + WOBBLE_HOLD_S).max(self.audition.key_up_s().unwrap_or(0.0));
         let audio = self.note(hold_s).render_with_tail(patch, 0.0)?;
-        let movement = Movement::of(&audio, &Spectrum::of(&audio), Contour::of(&audio).body_s(Some(hold_s)));
-        Ok(movement.map(|movement| movement.wobble_db()))
+        let body_s = Contour::of(&audio).body_s(Some(hold_s));
+        let stereo_movement_db = stereo_movement_db(&parts::stretch(&audio, body_s.clone()));
+        Ok((Movement::of(&audio, &Spectrum::of(&audio), body_s), stereo_movement_db))
+    }
+
+    /// Of the note that `listen` would play on this variant, so that the two agree.
+    fn envelope(&self, patch: &Patch) -> Result<Envelope, Error> {
+        let hold_s = Audition::suiting(patch, "", self.audition.tempo_bpm()).key_up_s().unwrap_or(WOBBLE_HOLD_S);
+        Ok(Contour::of(&self.note(hold_s).render(patch)?).envelope(Some(hold_s)))
     }
 
     fn length_s(&self, patch: &Patch) -> Result<f32, Error> {
@@ -198,6 +267,9 @@ impl KeyProbe {
     }
 }
 
-pub(super) fn low_end_hz(lowest_hz: f32) -> f32 {
-    LOW_END_HZ.max(1.5 * lowest_hz)
+fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
 }

@@ -1,17 +1,18 @@
-//! Judges a variant of a sound: how well it meets the wishes, and what that costs.
+//! Scores a variant of a sound: how well it meets the aims, and what that costs.
 
 use moondust_engine::{Param::MasterVolume, Patch};
 
-use super::Wish;
-use super::measure::Measure;
+use super::aim::{Aim, Hold};
+use super::gain::{self, CEILING_DBFS};
+use super::limits::ControlLimits;
+use super::measure::Measure::{self, Loudness};
+use super::metric::SoundPart;
 use super::probe::{KeyProbe, KeyReading};
 use crate::decibels::{db_gain, gain_db};
 use crate::measure::stats::{max, min};
 
 /// How many keys a variant is tried on.
 pub(super) const KEYS: usize = 6;
-/// The highest peak allowed. It leaves a margin for keys that were not tried.
-const CEILING_DBFS: f32 = -0.3;
 /// On the first key, and on the others. A filter or an EQ band that stays put is bound to tilt the keyboard, which the
 /// cost works against and the report gives.
 const LOUDNESS_TOLERANCES_LU: [f32; KEYS] = [0.9, 2.0, 2.0, 2.0, 2.0, 2.0];
@@ -19,24 +20,29 @@ const LOUDNESS_TOLERANCES_LU: [f32; KEYS] = [0.9, 2.0, 2.0, 2.0, 2.0, 2.0];
 const COMPROMISE_LU: f32 = 0.4;
 /// The first key is the audition's own, and counts double.
 const KEY_WEIGHTS: [f32; KEYS] = [2.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+/// What one step of "more space" has to add to the ring after a held note.
+const RING_STEP_DB: f32 = 1.8;
 
-/// A variant, still at the original's master volume, with its readings on the first key or on all.
+/// A patch, still at the original's master volume, with its readings on the first key or on all.
 #[derive(Clone)]
 pub(super) struct Variant {
     pub patch: Patch,
     pub readings: Vec<KeyReading>,
-    /// What was done, as in "closing the filter", and for which wish.
-    pub moves: Vec<(Wish, &'static str)>,
+    /// What was done, as in "closing the filter", and for which aim.
+    pub moves: Vec<(Aim, String)>,
     /// How far down a sound designer's list of choices those moves are.
     pub reluctance: f32,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Scorer<'a> {
     pub probes: &'a [KeyProbe],
-    /// The wishes that have to hold so far. The last is being worked on.
-    pub goals: &'a [Wish],
+    /// The aims that have to hold so far. The last is being worked on.
+    pub aims: &'a [Aim],
     /// These and the ones still to come, none of which counts as a side effect.
-    pub wishes: &'a [Wish],
+    pub all_aims: &'a [Aim],
+    pub holds: &'a [Hold],
+    pub limits: &'a ControlLimits,
 }
 
 impl Scorer<'_> {
@@ -44,69 +50,93 @@ impl Scorer<'_> {
         self.probes.iter().map(|probe| &probe.original).zip(&variant.readings)
     }
 
-    fn loudness_goal(&self) -> Option<Wish> {
-        self.goals.iter().copied().find(|goal| goal.word.measure == Measure::Loudness)
+    pub fn original(&self) -> &KeyReading {
+        &self.probes[0].original
     }
 
-    /// The gain that gives the wanted loudness, unless that would clip or clip more.
-    pub fn wanted_gain_db(&self, variant: &Variant) -> f32 {
-        let original = &self.probes[0].original;
-        let offset_db =
-            self.loudness_goal().map_or(0.0, |goal| goal.target(original).copysign(f32::from(goal.word.rises) - 0.5));
-        let losses = self.pairs(variant).map(|(old, new)| old[Measure::Loudness] - new[Measure::Loudness]);
-        let headroom_db = min(self.pairs(variant).map(|(old, new)| old.peak_dbfs.max(CEILING_DBFS) - new.peak_dbfs));
-        let first_loss = original[Measure::Loudness] - variant.readings[0][Measure::Loudness];
+    fn loudness_aim(&self) -> Option<Aim> {
+        self.aims.iter().copied().find(|aim| aim.is_about_loudness())
+    }
+
+    /// The gain that gives the wanted loudness.
+    pub fn unbounded_gain_db(&self, variant: &Variant) -> f32 {
+        let offset_db = self.loudness_aim().map_or(0.0, |aim| aim.sign() * aim.target(self.original()));
+        let losses = self.pairs(variant).map(|(old, new)| old.value(Loudness) - new.value(Loudness));
+        let first_loss = self.original().value(Loudness) - variant.readings[0].value(Loudness);
         let compromise = (0.5 * (min(losses.clone()) + max(losses)) - first_loss).clamp(-COMPROMISE_LU, COMPROMISE_LU);
-        (offset_db + first_loss + compromise).min(headroom_db)
+        offset_db + first_loss + compromise
     }
 
-    /// The master volume comes last and drives nothing, so its effect is known without another render.
-    pub fn master_volume(&self, variant: &Variant) -> f32 {
+    /// The most gain at which no key clips, or clips more than it did.
+    pub fn headroom_db(&self, variant: &Variant) -> f32 {
+        min(self.pairs(variant).map(|(old, new)| old.peak_dbfs.max(CEILING_DBFS) - new.peak_dbfs))
+    }
+
+    pub fn wanted_gain_db(&self, variant: &Variant) -> f32 {
+        self.unbounded_gain_db(variant).min(self.headroom_db(variant))
+    }
+
+    /// The master volume drives nothing, so its effect is known without another render.
+    fn master_volume(&self, variant: &Variant) -> f32 {
         let (present, wanted_db) = (variant.patch[MasterVolume], self.wanted_gain_db(variant));
         // A change that nobody would hear is only clutter in the report, unless it prevents clipping.
-        let adds_clipping = self.pairs(variant).any(|(old, new)| new.peak_dbfs > old.peak_dbfs.max(CEILING_DBFS));
-        if wanted_db.abs() < 0.15 && !adds_clipping {
+        if wanted_db.abs() < 0.15 && self.headroom_db(variant) >= 0.0 || !self.limits.allows(MasterVolume) {
             return present;
         }
         // Rounded down, for the peaks' sake.
         MasterVolume.snap(present * db_gain(wanted_db) - 0.004).max(0.01)
     }
 
+    /// The variant's patch at its final level.
+    pub fn finished(&self, variant: &Variant) -> Patch {
+        let peak_dbfs = max(variant.readings.iter().map(|reading| reading.peak_dbfs));
+        gain::with_master(&variant.patch, self.master_volume(variant), peak_dbfs)
+    }
+
     pub fn gain_db(&self, variant: &Variant) -> f32 {
         gain_db(self.master_volume(variant) / variant.patch[MasterVolume])
     }
 
-    /// For each key, the share of the goal's target that has been reached.
-    pub fn progress<'a>(&'a self, variant: &'a Variant, goal: Wish) -> impl Iterator<Item = f32> {
+    /// For each key, the share of the aim's target that has been reached.
+    pub fn progress<'a>(&'a self, variant: &'a Variant, aim: Aim) -> impl Iterator<Item = f32> {
         let gain_db = self.gain_db(variant);
-        self.pairs(variant).map(move |(old, new)| goal.change(old, new, gain_db) / goal.target(old))
+        self.pairs(variant).map(move |(old, new)| aim.change(old, new, gain_db) / aim.target(old))
+    }
+
+    /// Whether an exact aim has been reached closely enough on the first key.
+    pub fn is_on_target(&self, variant: &Variant, aim: Aim) -> bool {
+        let change = aim.change(self.original(), &variant.readings[0], self.gain_db(variant));
+        (change - aim.target(self.original())).abs() <= aim.tolerance(self.original())
+    }
+
+    /// For "more space", the share of the ring after a held note that has been added on the first key.
+    pub fn ring_progress(&self, variant: &Variant, aim: Aim) -> Option<f32> {
+        ring_share(aim, self.original(), &variant.readings[0])
     }
 
     /// For each key, how far the loudness has strayed. Nothing if it was meant to move.
     pub fn loudness_errors_lu<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = f32> {
-        let (gain_db, is_held) = (self.gain_db(variant), self.loudness_goal().is_none());
-        let errors =
-            self.pairs(variant).map(move |(old, new)| new[Measure::Loudness] + gain_db - old[Measure::Loudness]);
+        let (gain_db, is_held) = (self.gain_db(variant), self.loudness_aim().is_none());
+        let errors = self.pairs(variant).map(move |(old, new)| new.value(Loudness) + gain_db - old.value(Loudness));
         errors.filter(move |_| is_held)
     }
 
-    /// For each key, whether the goal can be heard to have been met.
-    pub fn is_heard<'a>(&'a self, variant: &'a Variant, goal: Wish) -> impl Iterator<Item = bool> {
+    /// For each key, whether the aim can be heard to have been met.
+    pub fn is_heard<'a>(&'a self, variant: &'a Variant, aim: Aim) -> impl Iterator<Item = bool> {
         let gain_db = self.gain_db(variant);
-        self.pairs(variant).map(move |(old, new)| goal.change(old, new, gain_db) >= goal.threshold(old))
+        self.pairs(variant).map(move |(old, new)| aim.change(old, new, gain_db) >= aim.threshold(old))
     }
 
-    /// Whether the goal is met on the first key, but only at a loudness that the peaks hold too far down.
-    pub fn is_peak_bound(&self, variant: &Variant, goal: Wish) -> bool {
-        let is_too_quiet =
-            self.loudness_errors_lu(variant).next().is_some_and(|error| error < -LOUDNESS_TOLERANCES_LU[0]);
+    /// Whether the aim is met on the first key, but only at a loudness that the peaks hold too far down.
+    pub fn is_peak_bound(&self, variant: &Variant, aim: Aim) -> bool {
+        let is_too_quiet = self.loudness_errors_lu(variant).next().is_some_and(|lu| lu < -LOUDNESS_TOLERANCES_LU[0]);
         is_too_quiet
-            && self.master_volume(variant) < MasterVolume.range().1
-            && self.is_heard(variant, goal).next() == Some(true)
+            && self.headroom_db(variant) < self.unbounded_gain_db(variant).min(gain::master_reserve_db(&variant.patch))
+            && self.is_heard(variant, aim).next() == Some(true)
     }
 
-    /// Whether the result may be given: every goal is heard on the first key and holds on the others, and so do the
-    /// loudness and the note.
+    /// Whether the result may be given: every aim is heard on the first key and holds on the others, and so do the
+    /// loudness, the note and whatever else was to be held.
     pub fn accepts(&self, variant: &Variant) -> bool {
         variant.readings.len() == self.probes.len() && self.holds_so_far(variant)
     }
@@ -114,64 +144,74 @@ impl Scorer<'_> {
     /// The same test, on the keys that have been read so far.
     fn holds_so_far(&self, variant: &Variant) -> bool {
         let gain_db = self.gain_db(variant);
-        let is_met = |&goal: &Wish| {
+        let is_met = |&aim: &Aim| {
             self.pairs(variant).enumerate().all(|(key, (old, new))| {
-                // A fixed band holds other partials on other keys, so tone words need only not turn round there.
-                let is_excused = goal.word.measure.is_tone() || goal.word.lack_of_room(old).is_some();
-                let least = if key == 0 {
-                    1.0
-                } else if is_excused {
-                    -0.05
-                } else {
-                    0.3
+                // A fixed band holds other partials on other keys, so a change of tone need only not turn round there.
+                let is_excused = aim.metric.measure.is_tone() || aim.is_exact() || aim.lack_of_room(old).is_some();
+                let least = match (key, is_excused) {
+                    (0, _) => 1.0,
+                    (_, true) => -0.05,
+                    (_, false) => 0.3,
                 };
-                goal.change(old, new, gain_db) >= least * goal.threshold(old)
+                aim.change(old, new, gain_db) >= least * aim.threshold(old)
             })
         };
-        self.goals.iter().all(is_met)
+        self.aims.iter().all(is_met)
+            && self.aims.iter().all(|&aim| self.ring_progress(variant, aim).is_none_or(|share| share >= 0.0))
+            && self.holds.iter().all(|hold| hold.strain(self.original(), &variant.readings[0]) <= 1.0)
             && self.loudness_errors_lu(variant).zip(LOUDNESS_TOLERANCES_LU).all(|(error, most)| error.abs() <= most)
+            && self.headroom_db(variant) >= gain_db - 0.15
             && self.pitch_shift(variant).is_none_or(|semitones| !is_out_of_tune(semitones))
     }
 
     fn pitch_shift(&self, variant: &Variant) -> Option<f32> {
-        Some(variant.readings[0].pitch?.note() - self.probes[0].original.pitch?.note())
+        let moves_partials = self.all_aims.iter().any(|aim| aim.metric.measure == Measure::Inharmonicity);
+        Some(variant.readings[0].pitch?.note() - self.original().pitch?.note()).filter(|_| !moves_partials)
     }
 
-    /// Lower is better. Missing a goal altogether costs about 6, and the least likely control about 1.5.
+    /// Lower is better. Missing an aim altogether costs about 6, and the least likely control about 1.5.
     pub fn cost(&self, variant: &Variant) -> f32 {
-        let gain_db = self.gain_db(variant);
+        let (gain_db, first) = (self.gain_db(variant), &variant.readings[0]);
         let on_key = |(old, new): (&KeyReading, &KeyReading)| {
-            self.goals.iter().map(|&goal| miss(goal, old, new, gain_db)).sum::<f32>() + self.disturbance(old, new)
+            let rough = self.aims.iter().filter(|aim| !aim.is_exact());
+            rough.map(|&aim| miss(aim, old, new, gain_db)).sum::<f32>() + self.disturbance(old, new)
         };
         let weights = &KEY_WEIGHTS[..variant.readings.len()];
         let mean = self.pairs(variant).map(on_key).zip(weights).map(|(cost, weight)| cost * weight).sum::<f32>()
             / weights.iter().sum::<f32>();
+        let on_first_key: f32 = self.aims.iter().map(|&aim| first_key_miss(aim, self.original(), first, gain_db)).sum();
+        let strain: f32 =
+            self.holds.iter().map(|hold| (hold.strain(self.original(), first) - 0.7).clamp(0.0, 4.0)).sum();
         let strays = self.loudness_errors_lu(variant).zip(LOUDNESS_TOLERANCES_LU);
         let strays = strays.map(|(error, most)| (error.abs() - 0.45).max(0.0).powf(1.5) * 1.6 / most);
         let unsteadiness = strays.sum::<f32>() * 3.0 / variant.readings.len().max(3) as f32;
         // Rebalancing the oscillators can make the note read as another of its partials.
         let is_other_note = self.pitch_shift(variant).is_some_and(|semitones| semitones.abs() > 0.4);
-        mean + variant.reluctance
-            + unsteadiness
-            + 1.5 * f32::from(is_other_note)
-            + 1.5 * f32::from(!self.holds_so_far(variant))
+        let faults = f32::from(is_other_note) + f32::from(!self.holds_so_far(variant));
+        mean + on_first_key + strain + variant.reluctance + unsteadiness + 1.5 * faults
     }
 
-    fn disturbance(&self, old: &KeyReading, new: &KeyReading) -> f32 {
+    /// The cost of what has moved without being asked to.
+    pub fn disturbance(&self, old: &KeyReading, new: &KeyReading) -> f32 {
+        let scale = max(self.aims.iter().map(|aim| aim.steps())).max(1.0);
         let of_measure = |measure: Measure| {
             let steps = (new.get(measure)? - old.get(measure)?).abs() / measure.scale().step;
-            let is_tied = self.goals.iter().any(|goal| goal.word.measure.is_tied_to(measure));
-            let scale = max(self.goals.iter().map(|goal| goal.amount)).max(1.0);
-            Some(if is_tied { 0.08 } else { 0.35 } * (steps / scale - 0.25).clamp(0.0, 3.0).powf(1.5))
+            let weight = if self.is_tied(measure) { 0.08 } else { 0.35 };
+            Some(weight * (steps / scale - 0.25).clamp(0.0, 3.0).powf(1.5))
         };
+        let may_lean = self.all_aims.iter().any(|aim| aim.metric.measure == Measure::Balance);
         let lean = ((new.balance_db.abs() - old.balance_db.abs() - 1.0) / 3.0).clamp(0.0, 2.0);
-        self.unwished_measures().filter_map(of_measure).sum::<f32>() + lean
+        self.unwished_measures().filter_map(of_measure).sum::<f32>() + if may_lean { 0.0 } else { lean }
+    }
+
+    pub fn is_tied(&self, measure: Measure) -> bool {
+        self.aims.iter().any(|aim| aim.metric.measure.is_tied_to(measure))
     }
 
     /// The measures that should stay where they are.
     pub fn unwished_measures(&self) -> impl Iterator<Item = Measure> {
-        let is_wished = |measure| self.wishes.iter().any(|wish| wish.word.measure == measure);
-        Measure::ALL.into_iter().filter(move |&measure| measure != Measure::Loudness && !is_wished(measure))
+        let is_wished = |measure: Measure| self.all_aims.iter().any(|aim| aim.metric == measure.into());
+        Measure::OF_PAIRS.into_iter().filter(move |&measure| measure != Loudness && !is_wished(measure))
     }
 }
 
@@ -181,23 +221,42 @@ fn is_out_of_tune(semitones: f32) -> bool {
     (1..=4).all(|lower| (ratio * lower as f32 / (ratio * lower as f32).round()).log2().abs() > 0.35 / 12.0)
 }
 
-fn miss(goal: Wish, old: &KeyReading, new: &KeyReading, gain_db: f32) -> f32 {
-    let change = goal.change(old, new, gain_db);
-    let share = change / goal.target(old);
+fn miss(aim: Aim, old: &KeyReading, new: &KeyReading, gain_db: f32) -> f32 {
+    let change = aim.change(old, new, gain_db);
+    let share = change / aim.target(old);
     let off_target = if share < 1.0 { 2.5 * (1.0 - share).min(2.0).powi(2) } else { 0.8 * share.ln().powi(2) };
-    let unheard = 2.5 * (1.0 - change / (1.4 * goal.threshold(old))).clamp(0.0, 2.0);
-    let excuse = if goal.word.lack_of_room(old).is_some() { 0.6 } else { 1.0 };
-    excuse * (off_target + unheard) + missing_support(goal, old, new)
+    let unheard = 2.5 * (1.0 - change / (1.4 * aim.threshold(old))).clamp(0.0, 2.0);
+    let excuse = if aim.lack_of_room(old).is_some() { 0.6 } else { 1.0 };
+    excuse * (off_target + unheard) + missing_support(aim, old, new)
+}
+
+fn first_key_miss(aim: Aim, old: &KeyReading, new: &KeyReading, gain_db: f32) -> f32 {
+    let error = (aim.change(old, new, gain_db) - aim.target(old)).abs();
+    let share = (error / aim.target(old)).min(2.0);
+    match ring_share(aim, old, new) {
+        _ if aim.is_exact() => 4.0 * share + 1.5 * (error / aim.tolerance(old)).min(1.0).powi(4),
+        Some(ring) => 2.0 * (1.0 - ring).clamp(0.0, 2.0),
+        // Close steps let a word's opposite lead back to where it began.
+        None => 1.5 * (share - 0.1).clamp(0.0, 0.3),
+    }
+}
+
+/// A reverb that is plain after a short note can vanish under a long release, where most of a pad is heard.
+fn ring_share(aim: Aim, old: &KeyReading, new: &KeyReading) -> Option<f32> {
+    let rise_db = new.get(Measure::Ring)? - old.get(Measure::Ring)?;
+    (aim.metric == Measure::Space.into() && aim.rises && !aim.is_exact())
+        .then(|| rise_db / (RING_STEP_DB * aim.steps()))
 }
 
 /// A measure can be moved by means that the ear ignores, such as cutting faint hiss to lower the centroid. So a second,
 /// independent measure has to go along.
-fn missing_support(goal: Wish, old: &KeyReading, new: &KeyReading) -> f32 {
-    let sign = if goal.word.rises { 1.0 } else { -1.0 };
-    let share = match goal.word.measure {
+fn missing_support(aim: Aim, old: &KeyReading, new: &KeyReading) -> f32 {
+    let share = match aim.metric.measure {
+        _ if aim.metric.part != SoundPart::Whole => return 0.0,
         Measure::Brightness => (new.sharpness_acum / old.sharpness_acum).log2() / 0.14,
         Measure::Dirt => (new.flatness_db - old.flatness_db) / 1.5,
+        Measure::Fullness => (new.value(Measure::Mud) - old.value(Measure::Mud)) / 2.0,
         _ => return 0.0,
     };
-    0.6 * (1.0 - sign * share / goal.amount.min(1.0)).clamp(0.0, 2.0)
+    0.6 * (1.0 - aim.sign() * share / aim.steps().min(1.0)).clamp(0.0, 2.0)
 }

@@ -1,20 +1,21 @@
-//! The search. For each wish it tries one lever (a move of one control or a few) at a time, in the order that a sound
-//! designer would, finds by rendering how far to pull it, and keeps the best.
-//! A further lever is added only while the wish is still short.
+//! The search for one aim. It tries one lever (a move of one control or a few) at a time, in the order that a sound
+//! designer would, finds by rendering how far to pull it, and keeps the best. A further lever is added only while the
+//! aim is still short.
 
-use moondust_engine::{Param::MasterVolume, Patch};
+use moondust_engine::{Param::*, Patch};
 
-use super::Wish;
-use super::levers::{self, Frequencies, Lever};
-use super::measure::Measure;
-use super::probe::KeyProbe;
+use super::aim::Aim;
+use super::bracket::Bracket;
+use super::gain::{self, CEILING_DBFS};
+use super::levers::{self, Lever, SoundOutline};
+use super::metric::Metric;
 use super::score::{Scorer, Variant};
-use crate::decibels::gain_db;
 use crate::measure::stats::min;
 use crate::{Budget, Error};
 
-const MOST_LEVERS_PER_WISH: usize = 4;
+const MOST_LEVERS_PER_AIM: usize = 4;
 const MOST_PULLS_PER_LEVER: usize = 4;
+const MOST_EXACT_PULLS: usize = 8;
 const MOST_CORRECTIONS: usize = 2;
 /// A smaller gain in cost than this is not worth looking for.
 const WORTH_A_RENDER: f32 = 0.15;
@@ -25,16 +26,23 @@ const FIRST_PULL: f32 = 0.35;
 const RELUCTANCE_PER_PARAMETER: f32 = 0.04;
 /// A lever that gains less of the target than this is not tried again.
 const LEAST_PROGRESS: f32 = 0.04;
+/// Taking something back may go this many times as far as was asked.
+const MOST_TAKEN_BACK: f32 = 1.45;
+/// How many of the table's knobs are searched once the levers have failed, and how much else each may move.
+const MOST_KNOBS: usize = 4;
+const MOST_KNOB_DISTURBANCE: f32 = 0.4;
+/// More limiting than this would be heard as distortion.
+const MOST_LIMITING_DB: f32 = 4.0;
 
-/// Works on the last of the scorer's goals.
-pub(super) struct Solver<'a> {
+/// Works on the last of the scorer's aims.
+struct Solver<'a> {
     scorer: Scorer<'a>,
-    goal: Wish,
-    wanted: Vec<Measure>,
+    aim: Aim,
+    wanted: &'a [Metric],
     budget: &'a Budget,
     /// The cheapest variant so far that may be given as the result.
     accepted: Option<(f32, Variant)>,
-    /// Some variant met the goal, but could not keep its loudness without clipping.
+    /// Some variant met the aim, but could not keep its loudness without clipping.
     was_peak_bound: bool,
 }
 
@@ -44,12 +52,35 @@ pub(super) enum Solution {
     NotFound,
 }
 
-/// Looks for a variant that meets the last goal along with the earlier ones, which `start` meets.
-pub(super) fn solve(scorer: Scorer, start: &Variant, budget: &Budget) -> Result<Solution, Error> {
-    let Some(&goal) = scorer.goals.last() else { return Ok(Solution::NotFound) };
-    let wanted = scorer.goals.iter().map(|goal| goal.word.measure).collect();
-    let mut solver = Solver { scorer, goal, wanted, budget, accepted: None, was_peak_bound: false };
-    solver.search(start)?;
+enum Pulled {
+    Better(f32, Box<Variant>),
+    NoBetter,
+    NoEffect,
+}
+
+/// Looks for a variant that meets the last aim along with the earlier ones, which `start` meets. `wanted` are the
+/// metrics of those aims and of the holds.
+pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: &Budget) -> Result<Solution, Error> {
+    let Some(&aim) = scorer.aims.last() else { return Ok(Solution::NotFound) };
+    let mut solver = Solver { scorer, aim, wanted, budget, accepted: None, was_peak_bound: false };
+    let mut start = start.clone();
+    // What was read for earlier aims may lack this one's measure, and louder may need gain added.
+    if start.readings[0].get(aim.metric).is_none() || aim.is_about_loudness() {
+        start = solver.first_key(start)?;
+    }
+    let taken_back = solver.take_back(&start)?;
+    for from in taken_back.iter().chain([&start]) {
+        if solver.accepted.is_none() {
+            solver.search(from, levers::of(aim))?;
+        }
+    }
+    let best = solver.accepted.as_ref().map_or(start, |(_, variant)| variant.clone());
+    let is_short = solver.accepted.is_none() || aim.is_exact() && !solver.is_done(&best);
+    if is_short && aim.lack_of_room(scorer.original()).is_none() {
+        let knobs = solver.promising_knobs(&best)?;
+        solver.search(&best, knobs)?;
+    }
+    solver.drop_needless_helpers()?;
     Ok(match solver.accepted {
         Some((_, variant)) => Solution::Found(Box::new(variant)),
         None if solver.was_peak_bound => Solution::NeedsHeadroom,
@@ -58,83 +89,99 @@ pub(super) fn solve(scorer: Scorer, start: &Variant, budget: &Budget) -> Result<
 }
 
 impl Solver<'_> {
-    fn search(&mut self, start: &Variant) -> Result<(), Error> {
-        let mut present = start.clone();
-        // What was read for earlier wishes may lack this one's measure, and louder may need gain added.
-        if present.readings[0].get(self.goal.word.measure).is_none() || self.goal.word.measure == Measure::Loudness {
-            present = self.first_key(present)?;
+    /// Removes, one by one, what earlier words seem to have added and now works against the aim. `None` if nothing does.
+    fn take_back(&mut self, start: &Variant) -> Result<Option<Variant>, Error> {
+        let (aim, mut present) = (self.aim, None::<Variant>);
+        let steps = |variant: &Variant| aim.sign() * aim.metric.measure.in_steps(variant.readings[0].value(aim.metric));
+        for lever in levers::taking_back(aim).into_iter().filter(|_| !aim.is_exact() && !self.budget.is_spent()) {
+            let from = present.as_ref().unwrap_or(start);
+            let moved = self.moved(&lever, from, 1.0);
+            if moved.patch == from.patch {
+                continue;
+            }
+            let moved = self.first_key(Variant { reluctance: from.reluctance, ..moved })?;
+            let helps = steps(&moved) - steps(from) > 0.12 * aim.steps();
+            let fits = steps(&moved) - steps(start) < MOST_TAKEN_BACK * aim.steps();
+            if helps && fits || aim.is_about_loudness() {
+                present = Some(moved);
+            }
         }
+        Ok(present)
+    }
+
+    fn search(&mut self, start: &Variant, mut levers: Vec<Lever>) -> Result<(), Error> {
+        let mut present = start.clone();
         let mut present_cost = self.all_keys(&mut present)?;
-        let mut levers = levers::of(self.goal.word);
-        for _ in 0..MOST_LEVERS_PER_WISH {
-            if self.scorer.accepts(&present) && self.shortfall(&present) < 0.3 {
+        for _ in 0..MOST_LEVERS_PER_AIM {
+            if self.is_done(&present) {
                 break;
             }
-            let mut best: Option<(Variant, &'static str)> = None;
+            let mut best: Option<(Variant, String)> = None;
             let mut without_effect = Vec::new();
             for lever in &levers {
                 // The levers are in order of reluctance, so none of the rest can do better.
-                if present.reluctance + lever.reluctance + LEAST_COST >= present_cost || self.budget.is_spent() {
+                if present.reluctance + lever.reluctance + LEAST_COST >= present_cost.min(self.cost_of(&best))
+                    || self.budget.is_spent()
+                {
                     break;
                 }
                 match self.pull(lever, &present, present_cost)? {
-                    Pulled::Better(cost, variant) => (present_cost, best) = (cost, Some((*variant, lever.name))),
-                    Pulled::NoEffect => without_effect.push(lever.name),
+                    Pulled::Better(cost, variant) => (present_cost, best) = (cost, Some((*variant, lever.name()))),
+                    Pulled::NoEffect => without_effect.push(lever.name()),
                     Pulled::NoBetter => {}
                 }
             }
             let Some((variant, name)) = best else { break };
-            levers.retain(|lever| lever.name != name && !without_effect.contains(&lever.name));
+            levers.retain(|lever| lever.name() != name && !without_effect.contains(&lever.name()));
             present = variant;
         }
         self.budget.check()
     }
 
-    /// The share of the target that is missing on the first key, or of most of it on the weakest key.
-    fn shortfall(&self, variant: &Variant) -> f32 {
-        let shares: Vec<f32> = self.scorer.progress(variant, self.goal).collect();
-        1.0 - shares[0].min(min(shares.iter().copied()) / 0.8)
+    /// What the best variant of this round costs, less the part that every other lever would have to pay as well.
+    fn cost_of(&self, best: &Option<(Variant, String)>) -> f32 {
+        let done = best.as_ref().filter(|(variant, _)| self.is_done(variant));
+        done.map_or(f32::INFINITY, |(variant, _)| {
+            variant.reluctance + 0.65 * (self.scorer.cost(variant) - variant.reluctance) + 0.1
+        })
     }
 
-    fn pull(&mut self, lever: &Lever, from: &Variant, cost_to_beat: f32) -> Result<Pulled, Error> {
-        let first_share = |variant: &Variant| self.scorer.progress(variant, self.goal).next().unwrap_or(0.0);
-        // Once the goal is met on the first key, it has to go further for the sake of the weakest.
-        let aim = first_share(from) + self.shortfall(from).max(0.1);
-        let mut bracket = Bracket::new(first_share(from), aim);
-        let mut best: Option<(f32, f32, Variant)> = None;
-        let mut tried: Vec<Patch> = vec![from.patch.clone()];
-        let (mut pull, mut was_peak_bound) = (FIRST_PULL, self.was_peak_bound);
-        for _ in 0..MOST_PULLS_PER_LEVER {
-            let moved = self.moved(lever, from, pull);
-            let mut share = None;
-            if !tried.contains(&moved.patch) {
-                tried.push(moved.patch.clone());
-                let variant = self.first_key(moved)?;
-                let cost = self.scorer.cost(&variant);
-                share = Some(first_share(&variant));
-                was_peak_bound |= self.scorer.is_peak_bound(&variant, self.goal);
-                if share > Some(first_share(from) + LEAST_PROGRESS) && best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((cost, pull, variant));
-                }
-            }
-            // Some levers start off the wrong way, as drive rounds a triangle before it squares it.
-            let is_given_up = share.is_some_and(|share| share < first_share(from) - 0.15) && self.accepted.is_some();
-            let Some(next) = bracket.next(pull, share).filter(|_| !is_given_up) else { break };
-            pull = next;
+    fn is_done(&self, variant: &Variant) -> bool {
+        let is_far_enough = if self.aim.is_exact() {
+            self.scorer.is_on_target(variant, self.aim)
+        } else {
+            self.shortfall(variant) < 0.25
+        };
+        is_far_enough && self.scorer.accepts(variant)
+    }
+
+    fn first_share(&self, variant: &Variant) -> f32 {
+        self.scorer.progress(variant, self.aim).next().unwrap_or(0.0)
+    }
+
+    /// The share of the target that is missing on the first key, or of most of it on the weakest key.
+    fn shortfall(&self, variant: &Variant) -> f32 {
+        if self.aim.is_exact() {
+            return 1.0 - self.first_share(variant);
         }
-        self.was_peak_bound = was_peak_bound;
-        let Some((first_key_cost, mut pull, mut variant)) = best else { return Ok(Pulled::NoEffect) };
+        let weakest = min(self.scorer.progress(variant, self.aim)) / 0.7;
+        1.0 - self.first_share(variant).min(weakest).min(self.scorer.ring_progress(variant, self.aim).unwrap_or(1.0))
+    }
+
+    /// Finds the best pull on the first key, and reads the other keys only if it might beat `cost_to_beat`.
+    fn pull(&mut self, lever: &Lever, from: &Variant, cost_to_beat: f32) -> Result<Pulled, Error> {
+        let Some((first_key_cost, mut pull, mut variant)) = self.best_pull(lever, from)? else {
+            return Ok(Pulled::NoEffect);
+        };
         if first_key_cost + WORTH_A_RENDER >= cost_to_beat && self.accepted.is_some() {
             return Ok(Pulled::NoBetter);
         }
-
         let mut cost = self.all_keys(&mut variant)?;
         for _ in 0..MOST_CORRECTIONS {
             let (hoped_cost, scale) = self.best_scale(from, &variant, 1.0 / pull);
             let other = self.moved(lever, from, pull * scale);
-            if hoped_cost + WORTH_A_RENDER >= cost.min(cost_to_beat) && self.accepted.is_some()
-                || other.patch == variant.patch
-            {
+            let is_hopeless = hoped_cost + WORTH_A_RENDER >= cost.min(cost_to_beat) && self.accepted.is_some();
+            if is_hopeless || other.patch == variant.patch || self.budget.is_spent() {
                 break;
             }
             let mut other = self.first_key(other)?;
@@ -145,6 +192,41 @@ impl Solver<'_> {
             (cost, pull, variant) = (other_cost, pull * scale, other);
         }
         Ok(if cost < cost_to_beat { Pulled::Better(cost, Box::new(variant)) } else { Pulled::NoBetter })
+    }
+
+    /// The cost, the pull and the variant. `None` if the lever hardly moves the aim.
+    fn best_pull(&mut self, lever: &Lever, from: &Variant) -> Result<Option<(f32, f32, Variant)>, Error> {
+        let (start, original) = (self.first_share(from), self.scorer.original());
+        let (mut bracket, most_pulls) = if self.aim.is_exact() {
+            (Bracket::new(start, 1.0, 0.4 * self.aim.tolerance(original) / self.aim.target(original)), MOST_EXACT_PULLS)
+        } else {
+            // Once the aim is met on the first key, it has to go further for the sake of the weakest.
+            (Bracket::new(start, start + self.shortfall(from).max(0.1), 0.12), MOST_PULLS_PER_LEVER)
+        };
+        let mut best: Option<(f32, f32, Variant)> = None;
+        let mut tried: Vec<Patch> = vec![from.patch.clone()];
+        let mut pull = FIRST_PULL;
+        for _ in 0..most_pulls {
+            let moved = self.moved(lever, from, pull);
+            let mut share = None;
+            if !tried.contains(&moved.patch) {
+                tried.push(moved.patch.clone());
+                let variant = self.first_key(moved)?;
+                let cost = self.scorer.cost(&variant);
+                share = Some(self.first_share(&variant));
+                self.was_peak_bound |= self.scorer.is_peak_bound(&variant, self.aim);
+                if share > Some(start + LEAST_PROGRESS) && best.as_ref().is_none_or(|best| cost < best.0) {
+                    best = Some((cost, pull, variant));
+                }
+            }
+            // Some levers start off the wrong way, as drive rounds a triangle before it squares it.
+            let is_given_up = share.is_some_and(|share| share < start - 0.15) && self.accepted.is_some();
+            let Some(next) = bracket.next(pull, share).filter(|_| !is_given_up && !self.budget.is_spent()) else {
+                break;
+            };
+            pull = next;
+        }
+        Ok(best)
     }
 
     /// By how much the pull should be scaled, and the cost to hope for, if everything moved in a straight line.
@@ -160,13 +242,48 @@ impl Solver<'_> {
         costs.fold((self.scorer.cost(variant), 1.0), |best, next| if next.0 < best.0 { next } else { best })
     }
 
+    /// Turns each knob of the parameter table that can be heard, and keeps those that help most.
+    fn promising_knobs(&mut self, from: &Variant) -> Result<Vec<Lever>, Error> {
+        let mut found = Vec::new();
+        for lever in levers::knobs(self.aim, &from.patch).into_iter().filter(|_| !self.budget.is_spent()) {
+            let mut moved = self.moved(&lever, from, FIRST_PULL);
+            if moved.patch != from.patch {
+                moved.readings.push(self.scorer.probes[0].read(&moved.patch, self.wanted)?);
+                let progress = self.first_share(&moved) - self.first_share(from);
+                let disturbance = self.scorer.disturbance(&from.readings[0], &moved.readings[0]);
+                found.extend((progress > 0.1 && disturbance < MOST_KNOB_DISTURBANCE).then_some((progress, lever)));
+            }
+        }
+        found.sort_by(|first, second| second.0.total_cmp(&first.0));
+        Ok(found.into_iter().take(MOST_KNOBS).map(|(_, lever)| lever).collect())
+    }
+
+    /// An amplifier or a limiter that an earlier word needed for its loudness may not be needed any more.
+    fn drop_needless_helpers(&mut self) -> Result<(), Error> {
+        for lever in levers::HELPERS {
+            let Some((_, best)) = self.accepted.clone().filter(|_| !self.budget.is_spent()) else { break };
+            let mut without = Variant { moves: best.moves.clone(), ..self.moved(&lever, &best, 1.0) };
+            if without.patch != best.patch {
+                self.read_missing_keys(&mut without)?;
+                let is_as_good = self.shortfall(&without) < self.shortfall(&best).max(0.0) + 0.1;
+                if self.scorer.accepts(&without) && is_as_good {
+                    self.accepted = Some((0.0, without));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The variant with a lever pulled, or unchanged if the limits forbid that.
     fn moved(&self, lever: &Lever, from: &Variant, pull: f32) -> Variant {
-        let patch =
-            lever.pulled(&from.patch, pull, Frequencies::of(&from.readings[0], self.scorer.probes[0].audition.key()));
+        let outline = SoundOutline::of(&from.readings[0], self.scorer.probes[0].audition.key());
+        let patch = Some(lever.pulled(&from.patch, pull, outline, self.aim));
+        let patch = patch.filter(|patch| self.scorer.limits.allows_change(&from.patch, patch));
+        let patch = patch.unwrap_or_else(|| from.patch.clone());
         let count = patch.differences(&from.patch).count();
         Variant {
             reluctance: from.reluctance + lever.reluctance + RELUCTANCE_PER_PARAMETER * count as f32,
-            moves: [&from.moves[..], &[(self.goal, lever.name)]].concat(),
+            moves: [&from.moves[..], &[(self.aim, lever.name())]].concat(),
             readings: Vec::new(),
             patch,
         }
@@ -176,74 +293,61 @@ impl Solver<'_> {
     fn first_key(&self, mut variant: Variant) -> Result<Variant, Error> {
         for is_last_try in [false, false, true] {
             self.budget.check()?;
-            variant.readings = vec![self.scorer.probes[0].read(&variant.patch, &self.wanted)?];
-            let lacking_db =
-                self.scorer.wanted_gain_db(&variant) - gain_db(MasterVolume.range().1 / variant.patch[MasterVolume]);
-            if is_last_try || !(0.3..18.0).contains(&lacking_db) {
+            variant.readings = vec![self.scorer.probes[0].read(&variant.patch, self.wanted)?];
+            let lacking_db = self.scorer.wanted_gain_db(&variant) - gain::master_reserve_db(&variant.patch);
+            let mut boosted = variant.patch.clone();
+            gain::make_up(&mut boosted, 1.1 * lacking_db + 0.3);
+            let is_allowed = || self.scorer.limits.allows_change(&variant.patch, &boosted);
+            if is_last_try || !(0.3..18.0).contains(&lacking_db) || !is_allowed() {
                 break;
             }
-            levers::make_up(&mut variant.patch, 1.1 * lacking_db + 0.3);
-            variant.reluctance += 0.15;
+            (variant.patch, variant.reluctance) = (boosted, variant.reluctance + 0.15);
         }
         Ok(variant)
     }
 
+    fn read_missing_keys(&self, variant: &mut Variant) -> Result<(), Error> {
+        for probe in &self.scorer.probes[variant.readings.len()..] {
+            self.budget.check()?;
+            variant.readings.push(probe.read(&variant.patch, self.wanted)?);
+        }
+        Ok(())
+    }
+
     /// Reads the keys that are missing, and gives the variant's cost.
     fn all_keys(&mut self, variant: &mut Variant) -> Result<f32, Error> {
-        let unread: &[KeyProbe] = &self.scorer.probes[variant.readings.len()..];
-        for probe in unread {
-            self.budget.check()?;
-            variant.readings.push(probe.read(&variant.patch, &self.wanted)?);
+        self.read_missing_keys(variant)?;
+        let cost = self.consider(variant);
+        if self.scorer.is_peak_bound(variant, self.aim) {
+            self.was_peak_bound = true;
+            if let Some(mut limited) = self.limited(variant).filter(|_| self.accepted.is_none()) {
+                self.read_missing_keys(&mut limited)?;
+                self.consider(&limited);
+            }
         }
-        self.was_peak_bound |= self.scorer.is_peak_bound(variant, self.goal);
+        Ok(cost)
+    }
+
+    fn consider(&mut self, variant: &Variant) -> f32 {
         let cost = self.scorer.cost(variant);
         if self.scorer.accepts(variant) && self.accepted.as_ref().is_none_or(|(best, _)| cost < *best) {
             self.accepted = Some((cost, variant.clone()));
         }
-        Ok(cost)
-    }
-}
-
-enum Pulled {
-    Better(f32, Box<Variant>),
-    NoBetter,
-    NoEffect,
-}
-
-/// Homes in on the pull, from 0 to 1, at which a lever reaches its aim.
-struct Bracket {
-    aim: f32,
-    start: f32,
-    /// The nearest pulls known to fall short and to go too far, each with what it reached.
-    short: (f32, f32),
-    beyond: Option<(f32, f32)>,
-}
-
-impl Bracket {
-    fn new(start: f32, aim: f32) -> Self {
-        Self { aim, start, short: (0.0, start), beyond: None }
+        cost
     }
 
-    /// Takes what a pull reached (`None` if it changed nothing new), and gives the next one to try.
-    fn next(&mut self, pull: f32, reached: Option<f32>) -> Option<f32> {
-        let reached = reached.unwrap_or(self.beyond.map_or(self.short.1, |beyond| beyond.1));
-        if (-0.12..0.2).contains(&(reached - self.aim)) {
-            return None;
-        }
-        if reached < self.aim {
-            self.short = (pull, reached);
-        } else {
-            self.beyond = Some((pull, reached));
-        }
-        let (low, low_reached) = self.short;
-        match self.beyond {
-            Some((high, high_reached)) => {
-                let share = (self.aim - low_reached) / (high_reached - low_reached);
-                // Levers often do little at first, so the straight line's guess is kept off the ends.
-                Some(low + (high - low) * share.clamp(0.2, 0.85))
-            }
-            None if pull >= 1.0 => None,
-            None => Some((pull * (self.aim - self.start) / (reached - self.start).max(0.01)).min(1.0)),
-        }
+    /// The variant at its full loudness, with the limiter holding down the peaks that would then clip.
+    fn limited(&self, variant: &Variant) -> Option<Variant> {
+        let gain_db = self.scorer.unbounded_gain_db(variant);
+        let master = variant.patch[MasterVolume] * crate::decibels::db_gain(gain_db);
+        let patch = variant.patch.clone().with(MasterVolume, master).with(LimiterEnabled, 1.0);
+        let patch = patch.with(LimiterCeiling, CEILING_DBFS - 0.3);
+        let is_gentle = gain_db - self.scorer.headroom_db(variant) <= MOST_LIMITING_DB;
+        (is_gentle && self.scorer.limits.allows_change(&variant.patch, &patch)).then(|| Variant {
+            patch,
+            readings: Vec::new(),
+            moves: [&variant.moves[..], &[(self.aim, "limiting the peaks".into())]].concat(),
+            reluctance: variant.reluctance + 0.8,
+        })
     }
 }

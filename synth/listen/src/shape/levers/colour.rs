@@ -1,42 +1,36 @@
 //! Levers for the words about drive and level.
 
 use moondust_engine::Param::*;
+use moondust_engine::menus::{ClipperCurve, Menu};
 
+use super::additions::{CLIPPER, CRUSHER, LOFI, PEAK_COMPRESSOR};
 use super::adjustment::Adjustment;
 use super::{Lever, lever};
-
-const SMOOTH: f32 = 0.0;
-const CRISP: f32 = 1.0;
 
 pub const DIRTIER: &[Lever] = &[
     lever(0.0, "driving the clipper", drive),
     lever(0.15, "driving the clipper hard", |edit| {
         drive(edit);
-        edit.set(&[(SoftClipperMode, CRISP)]);
+        edit.set(&[(SoftClipperMode, ClipperCurve::Crisp.value())]);
         edit.add(CompressorMakeup, 12.0);
     }),
+    lever(0.05, "driving the filter", |edit| edit.raise_to(FilterDrive, 30.0)),
     lever(0.25, "saturating the filter", |edit| {
         edit.set(&[(WarmSaturationMaster, 1.0)]);
         let headroom = 1.0 / edit.patch[Osc1Level].max(edit.patch[Osc2Level]).max(0.05);
         [Osc1Level, Osc2Level, SubOscLevel].into_iter().for_each(|level| edit.scale(level, headroom.log2()));
     }),
     lever(0.5, "adding lo-fi grit", |edit| {
-        edit.bring_in(LofiAmount, &[(LofiEnabled, 1.0), (LofiAmount, 0.0), (AnalogDrift, 0.0)]);
+        edit.bring_in(LofiAmount, &[LOFI, &[(LofiAmount, 0.0)]].concat());
         edit.raise_to(LofiAmount, 0.9);
     }),
     lever(0.55, "crushing the bits", |edit| {
-        let crusher =
-            [(BitCrusherEnabled, 1.0), (BitCrusherPostEffect, 1.0), (BitCrusherRate, 0.0), (BitCrusherMix, 1.0)];
-        edit.bring_in(BitCrusherAmount, &[&crusher[..], &[(BitCrusherAmount, 0.6)]].concat());
+        let start = [(BitCrusherAmount, 0.6), (BitCrusherRate, 0.0), (BitCrusherMix, 1.0)];
+        edit.bring_in(BitCrusherAmount, &[CRUSHER, &start].concat());
         edit.raise_to(BitCrusherAmount, 0.93);
         edit.raise_to(BitCrusherMix, 1.0);
     }),
-    lever(0.8, "lowering the sample rate", |edit| {
-        let decimator =
-            [(BitCrusherEnabled, 1.0), (BitCrusherPostEffect, 1.0), (BitCrusherAmount, 0.5), (BitCrusherRate, 0.5)];
-        edit.bring_in(BitCrusherAmount, &[&decimator[..], &[(BitCrusherMix, 0.0)]].concat());
-        edit.raise_to(BitCrusherMix, 1.0);
-    }),
+    lever(0.8, "lowering the sample rate", decimate),
     lever(1.0, "adding noise", |edit| edit.raise_to(NoiseLevel, 0.8)),
 ];
 
@@ -65,20 +59,47 @@ pub const CLEANER: &[Lever] = &[
 /// For when the master volume has used up the headroom: these lower the peaks against the loudness.
 pub const LOUDER: &[Lever] = &[
     lever(0.3, "compressing the peaks", |edit| {
-        let compressor =
-            [(CompressorEnabled, 1.0), (CompressorType, 0.0), (CompressorThreshold, 0.0), (CompressorMakeup, 0.0)];
-        let quick = [(CompressorRatio, 4.0), (CompressorAttack, 0.1), (CompressorMix, 1.0), (CompressorSoftClip, 0.0)];
-        edit.bring_in(CompressorRatio, &[compressor, quick].concat());
+        let start = [(CompressorThreshold, 0.0), (CompressorMakeup, 0.0)];
+        edit.bring_in(CompressorRatio, &[PEAK_COMPRESSOR, &start].concat());
         edit.add(CompressorThreshold, -18.0);
         edit.add(CompressorMakeup, 6.0);
+    }),
+    lever(0.4, "limiting the peaks", |edit| {
+        edit.set(&[(LimiterEnabled, 1.0), (LimiterCeiling, edit.sound.peak_dbfs - 5.0 * edit.pull)]);
     }),
     lever(0.6, "rounding the peaks with the clipper", drive),
 ];
 
+pub const LESS_HARMONIC: &[Lever] = &[
+    lever(0.0, "deepening the FM and the ring modulation", |edit| {
+        [FmAmount, RingLevel].into_iter().for_each(|depth| edit.scale(depth, 2.0));
+    }),
+    lever(0.3, "detuning the oscillators", |edit| {
+        let side = if edit.patch[Osc1Detune] > edit.patch[Osc2Detune] { 1.0 } else { -1.0 };
+        edit.towards(Osc1Detune, 45.0 * side);
+        edit.towards(Osc2Detune, -45.0 * side);
+    }),
+    lever(0.5, "turning oscillator 2 into a modulator that is out of tune", |edit| {
+        if edit.patch[FmAmount] == 0.0 {
+            edit.set(&[(Osc2Ratio, 2.76), (Osc2Waveform, 0.0), (Osc2Level, 0.0), (FmAmount, 3.0 * edit.pull)]);
+        }
+    }),
+    lever(0.7, "lowering the sample rate", decimate),
+];
+
+pub const MORE_HARMONIC: &[Lever] = &[
+    lever(0.0, "easing the FM and the ring modulation", |edit| edit.fade_out(&[FmAmount, RingLevel])),
+    lever(0.2, "tuning the oscillators together", |edit| {
+        edit.fade_out(&[Osc1Detune, Osc2Detune, Osc1UnisonDetune, Osc2UnisonDetune]);
+    }),
+    lever(0.3, "turning down the crusher", |edit| edit.fade_out(&[BitCrusherMix])),
+    lever(0.6, "turning down the sub oscillator", |edit| edit.fade_out(&[SubOscLevel])),
+    lever(0.7, "turning down oscillator 2", |edit| edit.fade_out(&[Osc2Level])),
+];
+
 pub fn drive(edit: &mut Adjustment) {
-    let clipper =
-        [(SoftClipperEnabled, 1.0), (SoftClipperMode, SMOOTH), (SoftClipperDrive, 0.0), (SoftClipperMix, 1.0)];
-    edit.bring_in(SoftClipperDrive, &clipper);
+    let start = [(SoftClipperMode, ClipperCurve::Smooth.value()), (SoftClipperDrive, 0.0)];
+    edit.bring_in(SoftClipperDrive, &[CLIPPER, &start].concat());
     edit.raise_to(SoftClipperDrive, 1.0);
     edit.raise_to(SoftClipperMix, 1.0);
     // The knee is chiefly the clipper's input level, and takes over as the drive runs out.
@@ -88,7 +109,7 @@ pub fn drive(edit: &mut Adjustment) {
 }
 
 pub fn ease_drive(edit: &mut Adjustment) {
-    edit.fade_out(&[SoftClipperDrive]);
+    edit.fade_out(&[SoftClipperDrive, FilterDrive]);
     if edit.is_live(SoftClipperDrive) {
         edit.add(CompressorMakeup, -6.0);
     }
@@ -96,4 +117,10 @@ pub fn ease_drive(edit: &mut Adjustment) {
 
 fn feed_less(edit: &mut Adjustment) {
     [Osc1Level, Osc2Level, SubOscLevel, NoiseLevel].into_iter().for_each(|level| edit.scale(level, -1.7));
+}
+
+fn decimate(edit: &mut Adjustment) {
+    let start = [(BitCrusherAmount, 0.5), (BitCrusherRate, 0.5), (BitCrusherMix, 0.0)];
+    edit.bring_in(BitCrusherAmount, &[CRUSHER, &start].concat());
+    edit.raise_to(BitCrusherMix, 1.0);
 }

@@ -6,6 +6,7 @@
 //! from the audition the judged note lies (4; the solver uses -3, 0, 2, 6 and two of -12, -9, 9, 10, 12 and 21).
 //! The thresholds and the rules of eligibility are the library's own, and are listed in docs/listening.md.
 
+#[path = "../bank/mod.rs"]
 mod bank;
 
 use std::process::ExitCode;

@@ -1,0 +1,142 @@
+//! Looks a wish's tokens up in the vocabulary, longest spelling first.
+
+use super::advice;
+use super::vocabulary::{Adjective, Marker, Noun, VOCABULARY, VocabularyEntry};
+use crate::shape::Controller;
+use crate::shape::amount::{Amount, AmountUnit};
+
+const LONGEST_SPELLING_TOKENS: usize = 6;
+const PARTICLES: [&str; 8] = ["up", "down", "off", "on", "out", "back", "alone", "in"];
+const PARTICLE_REACH: usize = 7;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum TermKind {
+    Marker(Marker),
+    Size(f32),
+    Amount(Amount),
+    Range([f32; 2]),
+    Adjective(&'static Adjective),
+    Noun(&'static Noun),
+    Controller(Controller),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct WishTerm {
+    pub kind: TermKind,
+    /// As the vocabulary spells it.
+    pub spelling: String,
+    /// The places of its tokens in the wish. It is empty for a term that was carried over from another clause.
+    pub places: Vec<usize>,
+}
+
+impl WishTerm {
+    pub fn marker(&self) -> Option<Marker> {
+        if let TermKind::Marker(marker) = self.kind { Some(marker) } else { None }
+    }
+
+    pub fn is_noun(&self) -> bool {
+        matches!(self.kind, TermKind::Noun(_))
+    }
+
+    pub fn is_adjective(&self) -> bool {
+        matches!(self.kind, TermKind::Adjective(_))
+    }
+
+    pub fn is_head(&self) -> bool {
+        self.is_noun() || self.is_adjective()
+    }
+
+    /// "darker" and "darken" ask for a change, where "dark" may also describe what is there.
+    pub fn is_comparative(&self) -> bool {
+        let is_verb = self.spelling.contains(' ') || self.spelling.ends_with("en") && self.spelling != "open";
+        let is_recipe = matches!(self.kind, TermKind::Adjective(Adjective { word: None, recipe: Some(_), aspects }) if aspects.is_empty());
+        self.is_adjective() && !is_recipe && (self.spelling.ends_with("er") || is_verb)
+    }
+}
+
+/// The error names a word that is not understood, and says what would work.
+pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
+    let order = with_particles_joined(tokens);
+    let ordered: Vec<String> = order.iter().map(|&place| tokens[place].clone()).collect();
+    let (mut terms, mut unknown, mut at) = (Vec::new(), Vec::new(), 0);
+    while at < ordered.len() {
+        match leading(&ordered[at..])? {
+            Some((found, count)) => {
+                terms.extend(found.into_iter().map(|term| WishTerm { places: order[at..at + count].to_vec(), ..term }));
+                at += count;
+            }
+            None => {
+                unknown.push(ordered[at].as_str());
+                at += 1;
+            }
+        }
+    }
+    if unknown.is_empty() { Ok(terms) } else { Err(advice::unknown(&unknown, tokens)) }
+}
+
+/// The terms that the tokens start with, which are several only for an idiom, and how many tokens they take.
+fn leading(tokens: &[String]) -> Result<Option<(Vec<WishTerm>, usize)>, String> {
+    let term = |kind, count: usize| {
+        Some((vec![WishTerm { kind, spelling: tokens[..count].join(" "), places: Vec::new() }], count))
+    };
+    let figure =
+        range(tokens).or_else(|| Amount::leading(tokens).map(|(amount, count)| (TermKind::Amount(amount), count)));
+    // "lfo 2 hz" is not about LFO 2, and "a bit" is no amount.
+    let splits_amount = |count: usize| Amount::leading(&tokens[count - 1..]).is_some_and(|(_, taken)| taken > 1);
+    let counts = (figure.map_or(1, |(_, count)| count)..=LONGEST_SPELLING_TOKENS.min(tokens.len())).rev();
+    let entry = counts
+        .filter(|&count| !splits_amount(count))
+        .find_map(|count| Some((VOCABULARY.get(&tokens[..count].join(" "))?, count)));
+    let Some((entry, count)) = entry else { return Ok(figure.and_then(|(kind, count)| term(kind, count))) };
+    Ok(match entry {
+        VocabularyEntry::Marker(marker) => term(TermKind::Marker(*marker), count),
+        VocabularyEntry::Size(size) => term(TermKind::Size(*size), count),
+        VocabularyEntry::Adjective(adjective) => term(TermKind::Adjective(adjective), count),
+        VocabularyEntry::Noun(noun) => term(TermKind::Noun(noun), count),
+        VocabularyEntry::Controller(controller) => term(TermKind::Controller(*controller), count),
+        VocabularyEntry::Idiom(meaning) => Some((terms(meaning)?, count)),
+        VocabularyEntry::Advice(advice) => {
+            return Err(format!("\"{}\" cannot be wished for: {advice}", tokens[..count].join(" ")));
+        }
+    })
+}
+
+/// "200-400 Hz", or "2 kHz to 4 kHz".
+fn range(tokens: &[String]) -> Option<(TermKind, usize)> {
+    let (low, taken) = Amount::leading(tokens)?;
+    let (separator, rest) = tokens[taken..].split_first()?;
+    let (high, count) = Amount::leading(rest).filter(|(high, _)| high.unit == AmountUnit::Hertz)?;
+    // In "2-4k" the unit serves both figures.
+    let shared = rest.get(1).and_then(|word| AmountUnit::named(word)).map_or(1.0, |(_, factor)| factor);
+    let low_hz = match low.unit {
+        AmountUnit::Hertz => low.value,
+        AmountUnit::Bare if low.value * shared < high.value => low.value * shared,
+        AmountUnit::Bare => low.value,
+        _ => return None,
+    };
+    let is_range = ["-", "to", "and"].contains(&separator.as_str()) && 0.0 < low_hz && low_hz < high.value;
+    is_range.then_some((TermKind::Range([low_hz, high.value]), taken + 1 + count))
+}
+
+/// The tokens' places, with each particle moved up to its verb: "turn the reverb up" reads as "turn up the reverb".
+fn with_particles_joined(tokens: &[String]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..tokens.len()).collect();
+    let word = |order: &[usize], at: usize| order.get(at).map_or("", |&place| tokens[place].as_str());
+    let is_joiner = |word: &str| ["", ",", ";", "and", "but", "with", "without"].contains(&word);
+    for verb in 0..order.len() {
+        let completes = |at: usize| {
+            // Before a noun, "on" and "in" are prepositions.
+            let is_preposition = ["on", "in"].contains(&word(&order, at))
+                && !is_joiner(word(&order, at + 1))
+                && word(&order, at + 1) != "it";
+            PARTICLES.contains(&word(&order, at))
+                && (at == verb + 1 || !is_preposition)
+                && VOCABULARY.contains_key(&format!("{} {}", word(&order, verb), word(&order, at)))
+        };
+        let mut reach = (verb + 1..=verb + PARTICLE_REACH).take_while(|&at| !is_joiner(word(&order, at)));
+        if let Some(particle) = reach.find(|&at| completes(at)) {
+            order[verb + 1..=particle].rotate_right(1);
+        }
+    }
+    order
+}
