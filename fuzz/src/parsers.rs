@@ -3,14 +3,25 @@
 
 use moondust_engine::{Event, Param, Patch};
 use moondust_instance::{Instance, Role, Setup};
+use moondust_listen::{Goal, ShapeRequest, Wish, wish_completions};
 use moondust_presets::{Folders, Preset, decode_text};
-use moondust_score::{MAX_LENGTH_S, Phrase, Song, import_midi};
+use moondust_score::{MAX_LENGTH_S, Phrase, Scale, Song, import_midi};
 
 /// Panics on a fault, and says whether the input was accepted.
 pub type Check = fn(&[u8]) -> bool;
 
-pub const ALL: [(&str, Check); 6] =
-    [("preset", preset), ("value", value), ("pattern", pattern), ("song", song), ("midi", midi), ("state", state)];
+pub const ALL: [(&str, Check); 10] = [
+    ("preset", preset),
+    ("value", value),
+    ("pattern", pattern),
+    ("song", song),
+    ("midi", midi),
+    ("state", state),
+    ("route", route),
+    ("scale", scale),
+    ("wish", wish),
+    ("goal", goal),
+];
 
 /// Exporting more would only slow the search down.
 const MOST_NOTES_EXPORTED: usize = 500;
@@ -111,5 +122,50 @@ fn state(bytes: &[u8]) -> bool {
     second.restore(&first.state()).expect("a state that we saved");
     assert_eq!(second.patch(), first.patch());
     assert_eq!(second.options(), first.options());
+    true
+}
+
+/// A route on each line.
+fn route(bytes: &[u8]) -> bool {
+    let mut patch = Patch::default();
+    for line in String::from_utf8_lossy(bytes).lines() {
+        if patch.parse_route(line).and_then(|route| patch.set_route(route)).is_err() {
+            return false;
+        }
+    }
+    assert_playable(&patch);
+    for (_, route) in patch.routes() {
+        let shown = patch.show_route(route);
+        assert_eq!(patch.parse_route(&shown).ok(), Some(route), "{shown}");
+    }
+    true
+}
+
+/// A scale, and after a line of three dashes its mapping of keys.
+fn scale(bytes: &[u8]) -> bool {
+    let text = decode_text(bytes);
+    let (scl, kbm) = text.split_once("\n---\n").map_or((&*text, None), |(scl, kbm)| (scl, Some(kbm)));
+    let Ok(scale) = Scale::parse(scl, kbm) else { return false };
+    assert_eq!(Scale::parse(scale.scl(), scale.kbm()), Ok(scale));
+    true
+}
+
+fn wish(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    assert!(wish_completions(&text).iter().all(|whole| ShapeRequest::new(whole).check().is_ok()));
+    if let Ok(wishes) = Wish::parse(&text, 1.0) {
+        assert!(wishes.iter().all(|wish| Wish::AMOUNTS.contains(&wish.amount)));
+    }
+    let mut holding = ShapeRequest::new("louder");
+    (holding.hold, holding.lock) = (vec![text.to_string()], vec![text.to_string()]);
+    let _ = holding.check();
+    ShapeRequest::new(text).check().is_ok()
+}
+
+fn goal(bytes: &[u8]) -> bool {
+    let Ok(goal) = String::from_utf8_lossy(bytes).parse::<Goal>() else { return false };
+    let mut request = ShapeRequest::new("");
+    request.goals.push(goal);
+    request.check().expect("a goal that was read");
     true
 }
