@@ -31,7 +31,7 @@ pub use output::{ClaimedFile, OutputKind, OutputPlan};
 pub use presets::{PresetChange, PresetEdit};
 pub use render::{RenderedWav, render_song_files, render_wav};
 pub use requester::{Permission, Requester};
-pub use shape::shape_live_sound;
+pub use shape::{shape_live_sound, wish_on_live_sound};
 pub use songs::{TextEdit, export_song};
 pub use sound::Direction;
 pub use target::{SoundPlace, SoundTarget, TargetChange};

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use moondust_engine::Patch;
 use moondust_listen::Audition;
-use moondust_presets::Entry;
+use moondust_presets::{Entry, Preset};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
 use crate::guard::moved;
@@ -33,6 +33,16 @@ pub enum TargetChange {
 }
 
 impl SoundTarget {
+    pub fn of_preset(entry: Entry, preset: &Preset) -> Self {
+        Self {
+            warnings: preset.warnings(),
+            patch: preset.patch.clone(),
+            label: format!("the preset {:?}", entry.name),
+            tempo_bpm: DEFAULT_TEMPO_BPM,
+            place: SoundPlace::Preset(entry),
+        }
+    }
+
     /// The preset's name.
     pub fn name(&self) -> &str {
         match &self.place {
@@ -66,13 +76,7 @@ impl Workspace {
 
     pub fn preset_target(&self, name: &str) -> Result<SoundTarget> {
         let (entry, preset) = self.library().load(name)?;
-        Ok(SoundTarget {
-            warnings: preset.warnings(),
-            patch: preset.patch,
-            label: format!("the preset {:?}", entry.name),
-            tempo_bpm: DEFAULT_TEMPO_BPM,
-            place: SoundPlace::Preset(entry),
-        })
+        Ok(SoundTarget::of_preset(entry, &preset))
     }
 
     /// Sets the values in which `wanted` differs from the target's patch. Whatever else has moved since the target was

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use moondust_engine::{Param, Patch};
 use moondust_listen::{Audition, Budget, Error, Measures, Word, listen, shape};
-use moondust_presets::factory_sound;
+use moondust_presets::{Folders, Library, factory_sound};
 use moondust_test_rig::{Client, Home, assert_says, json, rms_db};
 
 /// The figure of `listen` that each pair has to move, rising with the pair's first word. The solver's own measures
@@ -171,4 +171,52 @@ fn several_words_are_one_undo_step_and_a_preview_changes_nothing() {
     client.ok("undo_current_sound", json!({}));
     assert_says(&differences(&mut client), &["do not differ"]);
     assert_says(&client.refused("shape_sound", json!({"words": ["drier"]})), &["dry already", "Nothing changed"]);
+}
+
+#[test]
+fn the_tool_takes_goals_holds_locks_and_goes_on_from_the_last_step() {
+    let home = Home::new();
+    let path = home.write_preset("Mine", &[("osc1Waveform", 2.0), ("filterCutoff", 6_000.0)]);
+    let mut client = Client::start(&home);
+    client.ok("load_preset", json!({"preset": "Mine"}));
+    assert_says(&client.refused("shape_sound", json!({"words": "a bit more"})), &["no last step"]);
+    let cutoff_hz = || home.preset_value("Mine", "filterCutoff").unwrap();
+
+    client.ok("shape_sound", json!({"words": "cutoff 1500 Hz", "note": "longer"}));
+    client.ok("shape_sound", json!({"words": "a bit more"}));
+    assert_eq!(cutoff_hz(), 750.0, "the step counts, and not what its note says");
+    client.ok("shape_sound", json!({"words": "halfway back", "preset": "Mine"}));
+    assert!((cutoff_hz() - 1_060.0).abs() < 5.0);
+    home.ok(&["shape", "Mine", "all the way back", "--out", &path.to_string_lossy()]);
+    assert_eq!(cutoff_hz(), 750.0);
+
+    let goals = json!([{"measure": "band", "low_hz": 700, "high_hz": 1500, "by": "-4 dB", "to": null}]);
+    let arguments = json!({"preset": "Mine", "goals": goals, "hold": ["punch"], "lock": ["Filter"]});
+    assert_says(&client.ok("shape_sound", arguments), &["asked for", "reached", "Keep the punch", "finalEQ"]);
+    assert_eq!(cutoff_hz(), 750.0);
+    for (goals, expected) in [
+        (json!([{"measure": "zest", "by": "3 dB"}]), "The measures are: loudness"),
+        (json!([{"measure": "punch", "amount": "3 dB"}]), "goal 1: unknown field `amount`"),
+        (json!(["punch by 3 dB", {"measure": "punch", "by": -3}]), "contradict"),
+        (json!([]), "no word was given"),
+    ] {
+        assert_says(&client.refused("shape_sound", json!({"goals": goals})), &[expected, "Nothing changed"]);
+    }
+}
+
+#[test]
+fn the_command_takes_goals_and_puts_a_word_on_a_macro() {
+    let home = Home::new();
+    let report = home.ok(&["shape", "Comet Lead", "--goal", "attack to 300 ms", "--preview", "--json"]);
+    let result = &serde_json::from_str::<serde_json::Value>(&report).unwrap()["results"][0];
+    assert_eq!((&result["met"], &result["asked"]), (&json!(true), &json!("300 ms")));
+
+    home.ok(&["shape", "Comet Lead", "darker", "--on", "macro3", "--out", "mine.sdpreset"]);
+    let (_, mine) = Library::open(&Folders::under(home.path()))
+        .load_name_or_path(&home.path().join("mine.sdpreset").to_string_lossy())
+        .unwrap();
+    assert_eq!(mine.macro_names[2], "Darker");
+
+    let two = home.ok(&["shape", "Halo Pad", "darker", "longer reverb", "--preview", "--space-dust-only"]);
+    assert_says(&two, &["Darker: centroid", "Longer reverb: "]);
 }

@@ -90,7 +90,9 @@ fn all_that_the_server_says_names_real_tools_and_parameters() {
         let filled = client.request("prompts/get", json!({"name": prompt["name"], "arguments": {argument: "x"}}));
         said += &format!(" {}", filled["messages"][0]["content"]["text"].as_str().unwrap());
     }
-    let is_argument = |word: &str| tools.iter().any(|tool| tool["inputSchema"]["properties"][word].is_object());
+    let arguments = || tools.iter().flat_map(|tool| tool["inputSchema"]["properties"].as_object().unwrap());
+    let is_argument =
+        |word: &str| arguments().any(|(name, schema)| name == word || schema["items"]["properties"][word].is_object());
     for word in said.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
         if word.contains('_') {
             let is_song_key = said.contains(&format!("{word} = "));

@@ -1,6 +1,6 @@
 //! What a client can attach to a conversation without a tool call.
 
-use moondust_listen::Word;
+use moondust_listen::{Goal, Word, recipes};
 
 use crate::frame::Resource;
 use crate::tools::{self, songs};
@@ -43,8 +43,8 @@ pub fn all() -> Vec<Resource> {
         Resource {
             uri: "moondust://vocabulary",
             name: "Vocabulary",
-            description: "The words that shape_sound takes, with what each measures and its synonyms.",
-            read: |_, _| Ok(Word::ALL.map(define).join("\n")),
+            description: "The words, characters and measures that shape_sound takes, with what each means.",
+            read: |_, _| Ok(vocabulary()),
         },
         Resource {
             uri: "moondust://guide",
@@ -55,6 +55,13 @@ pub fn all() -> Vec<Resource> {
     ];
     resources.extend(songs::resources());
     resources
+}
+
+fn vocabulary() -> String {
+    let characters: Vec<String> = recipes().map(|(name, does)| format!("{name}: {does}.")).collect();
+    let measures: Vec<String> = Goal::measures().map(|(name, meaning)| format!("{name}: {meaning}.")).collect();
+    let words = Word::ALL.map(define).join("\n");
+    format!("{words}\n\nCharacters:\n{}\n\nMeasures for goals:\n{}", characters.join("\n"), measures.join("\n"))
 }
 
 fn define(word: Word) -> String {

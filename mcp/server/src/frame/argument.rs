@@ -22,6 +22,8 @@ pub enum ArgumentType {
     Texts,
     /// An object whose values are texts. Numbers and switches become texts.
     TextMap,
+    /// A list of objects with these properties, which the tool checks. A lone item is a list of one.
+    Objects(fn() -> Value),
 }
 
 pub struct Argument {
@@ -82,6 +84,9 @@ impl ArgumentType {
             ArgumentType::Choice(words) => json!({"type": "string", "enum": words}),
             ArgumentType::Texts => json!({"type": "array", "items": {"type": "string"}}),
             ArgumentType::TextMap => json!({"type": "object", "additionalProperties": {"type": "string"}}),
+            ArgumentType::Objects(fields) => {
+                json!({"type": "array", "items": {"type": "object", "properties": fields()}})
+            }
         }
     }
 
@@ -112,6 +117,10 @@ impl ArgumentType {
                 Value::Object(entries) => entries.into_iter().map(text_entry).collect(),
                 other => bail!("expected an object such as {{\"name\": \"value\"}}, not {other}"),
             },
+            ArgumentType::Objects(_) => match unwrapped(value, '[')? {
+                Value::Array(items) => items.into_iter().map(object).collect(),
+                lone => Ok(json!([object(lone)?])),
+            },
         }
     }
 }
@@ -122,6 +131,15 @@ fn unwrapped(value: Value, bracket: char) -> Result<Value> {
         Some(inner) if inner.trim_start().starts_with(bracket) => serde_json::from_str(inner).context("not valid JSON"),
         _ => Ok(value),
     }
+}
+
+/// Without the fields that a client filled with nothing.
+fn object(value: Value) -> Result<Value> {
+    let mut value = unwrapped(value, '{')?;
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null() && *field != "");
+    }
+    Ok(value)
 }
 
 fn text(value: Value) -> Result<String> {
@@ -161,6 +179,7 @@ mod tests {
             (ArgumentType::Integer(0, 9), json!(3.0), json!(3)),
             (ArgumentType::Text, json!(808), json!("808")),
             (ArgumentType::Texts, json!(["a", 2]), json!(["a", "2"])),
+            (ArgumentType::Objects(Value::default), json!({"a": 1, "b": ""}), json!([{"a": 1}])),
             (ArgumentType::TextMap, json!({"a": 1.5, "b": true}), json!({"a": "1.5", "b": "true"})),
         ] {
             assert_eq!(read_one(shape, json!({"amount": plain})).unwrap(), expected);

@@ -1,12 +1,12 @@
-//! `listen` and `shape_sound`.
+//! `listen`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use moondust_actions::text::paragraphs;
 use moondust_actions::{Measured, OutputKind, OutputPlan, SoundTarget};
-use moondust_listen::{Audition, Error, Wish, Word, before_and_after};
+use moondust_listen::Audition;
 use moondust_score::Phrase;
 
 use super::songs;
@@ -16,9 +16,9 @@ use crate::wording;
 /// Clients give up on a call after about a minute, and `listen` may have two files to read.
 const TIME_LIMIT: Duration = Duration::from_secs(14);
 
+pub(super) const NOTES_HELP: &str = "Notes to judge it on, written as for play_notes, such as \"C2:2\" or \"[Am7]:4\". Default: one note that suits the sound.";
+
 pub fn tools() -> Vec<Tool> {
-    let notes = "Notes to judge it on, written as for play_notes, such as \"C2:2\" or \"[Am7]:4\". Default: one note \
-                 that suits the sound.";
     let listen = Tool::new(
         "listen",
         "Measure a sound",
@@ -28,22 +28,6 @@ pub fn tools() -> Vec<Tool> {
          recording. It makes no sound and changes no sound; play_notes is for the musician's ears.",
         listen,
     );
-    let shape = Tool::new(
-        "shape_sound",
-        "Change a sound by words",
-        format!(
-            "The first choice when the musician describes a change in words. It renders the real patch to find the few \
-             controls that audibly do it, and holds the loudness, the pitch and the peaks. All the words of a call \
-             are one undo step. Like adjust_current_sound, it changes the live sound and writes the loaded preset. \
-             The reply gives what was measured; a word that the sound has no room for is refused, with the reason. \
-             The words: {}.",
-            Word::list()
-        ),
-        shape,
-    );
-    let words = "Such as [\"warmer\", \"punchier\"]. Synonyms work, and so do \"less bright\" and \"too muddy\". \"a bit\" \
-                 halves a word and \"much\" doubles it, or give its own amount: \"darker 1.5\".";
-    let (least, most) = Wish::AMOUNTS.into_inner();
     vec![
         listen
             .optional("preset", ArgumentType::Text, "Measures this preset instead of the current sound.")
@@ -59,7 +43,7 @@ pub fn tools() -> Vec<Tool> {
                 ArgumentType::Text,
                 "A second sound: a preset's name, an audio file's path, or \"current\".",
             )
-            .optional("notes", ArgumentType::Text, notes)
+            .optional("notes", ArgumentType::Text, NOTES_HELP)
             .optional("picture", ArgumentType::Switch, "true adds a picture of the waveform, spectrogram and spectrum.")
             .optional(
                 "wav_file",
@@ -68,24 +52,7 @@ pub fn tools() -> Vec<Tool> {
             )
             .overwrites_files()
             .on_sound(),
-        shape
-            .required("words", ArgumentType::Texts, words)
-            .optional(
-                "amount",
-                ArgumentType::Number(in_tenths(least), in_tenths(most)),
-                "For all words: 0.5 is subtle, 1 (default) plain, 2 bold.",
-            )
-            .optional("preset", ArgumentType::Text, "Edits this preset's file instead of the current sound.")
-            .optional("preview", ArgumentType::Switch, "true reports what would change, and changes nothing.")
-            .optional("notes", ArgumentType::Text, notes)
-            .optional("picture", ArgumentType::Switch, "true adds a picture of before and after.")
-            .edits_sound(),
     ]
-}
-
-/// Without the digits that widening a single would add.
-fn in_tenths(value: f32) -> f64 {
-    (f64::from(value) * 10.0).round() / 10.0
 }
 
 fn listen(call: &Call) -> ToolResult {
@@ -148,41 +115,9 @@ fn hear_patch(call: &Call, target: &SoundTarget, audition: Option<&Audition>) ->
     Ok((sound, paragraphs([report, wording::warnings(&target.warnings)])))
 }
 
-fn audition_for(call: &Call, target: &SoundTarget) -> Result<Audition> {
+pub(super) fn audition_for(call: &Call, target: &SoundTarget) -> Result<Audition> {
     match call.get::<String>("notes") {
         Some(pattern) => Ok(Audition::of(Phrase::from_pattern(&pattern, target.tempo_bpm)?)?),
         None => Ok(target.audition()),
     }
-}
-
-fn shape(call: &Call) -> ToolResult {
-    let request = call.need::<Vec<String>>("words")?.join(", ");
-    let wishes = Wish::parse(&request, call.get("amount").unwrap_or(1.0)).map_err(|why| {
-        anyhow!("{why}. Nothing changed. For other wishes, try find_presets or adjust_current_sound.")
-    })?;
-    let target = call.target()?;
-    let audition = audition_for(call, &target)?;
-    let shaped = match moondust_listen::shape(&target.patch, &wishes, &audition, &call.budget().within(2 * TIME_LIMIT))
-    {
-        Err(Error::NoRoom(reason)) => return Err(anyhow!("{reason} Nothing changed in {}.", target.label)),
-        shaped => shaped?,
-    };
-    let changes = if call.is_on("preview") {
-        let changes = wording::changes(&target.patch, &shaped.patch);
-        format!(
-            "Preview only: nothing changed. The same call without preview would change {}:\n{changes}",
-            target.label
-        )
-    } else {
-        let met = shaped.outcomes.iter().filter(|outcome| outcome.is_met).map(|outcome| outcome.word.name());
-        let (note, save) = (call.note_or(&met.collect::<Vec<_>>().join(", ")), call.get("save").unwrap_or(true));
-        wording::target_change(
-            &target,
-            &call.workspace().change_target(&call.requester(), &target, &shaped.patch, &note, save)?,
-        )
-    };
-    let reply = Reply::from(paragraphs([shaped.to_string(), changes, wording::warnings(&target.warnings)]));
-    // The edit has been made, so a picture that fails must not turn the reply into an error.
-    let png = call.is_on("picture").then(|| before_and_after(&target.patch, &shaped.patch, &audition).ok());
-    Ok(reply.with_picture(png.flatten()))
 }

@@ -7,6 +7,7 @@ mod listening;
 mod parameters;
 mod playing;
 mod presets;
+mod shaping;
 pub mod songs;
 mod status;
 
@@ -22,6 +23,7 @@ pub fn all() -> Vec<Tool> {
         status::tools,
         current::tools,
         listening::tools,
+        shaping::tools,
         playing::tools,
         finding::tools,
         presets::tools,
