@@ -13,7 +13,7 @@ use moondust_test_rig::{Client, Home, assert_says, json, rms_db};
 const SECOND_OPINIONS: [fn(&Measures, f32) -> f32; 12] = [
     |m, _| -m.tone.sharpness_acum,
     |m, _| m.tone.bands_db[2] - m.tone.bands_db[4],
-    |m, _| -m.tone.bands_db[2],
+    |m, _| m.tone.bands_db[3] - m.tone.bands_db[2],
     |m, _| m.tone.bands_db[4],
     |m, _| m.envelope.punch_db,
     |m, _| -m.tone.bands_db[3],

@@ -60,6 +60,13 @@ impl Audition {
         at_start.fold(note, |note, timed| note.with_event(timed.event))
     }
 
+    /// The same note or chord, with its keys let go at this time.
+    pub(crate) fn held_for(&self, key_up_s: f32) -> Self {
+        let notes = self.notes.iter().map(|&note| Note { length_s: f64::from(key_up_s) - note.start_s, ..note });
+        let phrase = Phrase::from_notes(notes, self.tempo_bpm());
+        Self { notes: phrase.notes(), phrase }
+    }
+
     pub(crate) fn at_velocity(&self, wanted: f32) -> Self {
         self.with_each_event(|event| {
             if let Event::NoteOn { velocity, .. } = event {

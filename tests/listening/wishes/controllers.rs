@@ -34,12 +34,12 @@ fn a_macro_brings_in_an_effect_and_takes_the_words_name() {
     let shaped = ask(&dry, &request).unwrap();
     assert_eq!(shaped.macro_name, Some((1, "More space".into())));
     let more_space = Word::ALL.into_iter().find(|word| word.name() == "more space").unwrap();
-    let steps = |percent: f32| {
+    let thresholds = |percent: f32| {
         let turned: Patch = shaped.patch.clone().with(Param::Macro2, percent);
-        more_space.shift(&dry, &turned, &audition).unwrap().steps
+        more_space.shift(&dry, &turned, &audition).unwrap().thresholds
     };
-    let path = [0.0, 50.0, 100.0].map(steps);
-    assert!(path[0].abs() < 0.02 && path[1] > 0.1 && path[2] > path[1] + 0.2, "{path:?}");
+    let path = [0.0, 50.0, 100.0].map(thresholds);
+    assert!(path[0].abs() < 0.02 && path[1] > 0.3 && path[2] > (path[1] + 0.3).max(1.0), "{path:?}");
 }
 
 #[test]

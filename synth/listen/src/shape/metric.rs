@@ -61,7 +61,8 @@ impl Metric {
             (Loudness, _) => (PartLevel, part),
             (Decay | Tail | Length | ReverbTime, SoundPart::Reverb) => (ReverbTime, SoundPart::Whole),
             (Decay | Tail | Length, SoundPart::Delay) => (Length, part),
-            (Tail | Length, SoundPart::Tail) | (Attack | Punch, SoundPart::Attack) | (Bass, SoundPart::Lows) => {
+            (Tail | Length, SoundPart::Tail) => (Tail, SoundPart::Whole),
+            (Attack | Punch, SoundPart::Attack) | (Bass, SoundPart::Lows) => {
                 return Some(self);
             }
             (measure, SoundPart::Held) if measure.is_of_movement() || measure == Sustain => return Some(self),

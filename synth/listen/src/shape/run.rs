@@ -21,6 +21,8 @@ use crate::{Audition, Budget, Error};
 const MOST_DRIFT_LU: f32 = 2.0;
 /// A level counts as reached within this, as the master volume's steps are coarse when it is low.
 const LEVEL_TOLERANCE_DB: f32 = 0.5;
+/// A shorter note than this was chosen for its shortness.
+const LEAST_HELD_S: f32 = 1.0;
 const MOST_CONTROLS_TOLD: usize = 4;
 
 /// What stays the same throughout one request.
@@ -103,14 +105,18 @@ impl PlanRunner<'_> {
         Ok(done)
     }
 
-    /// The audition, made longer if this patch's attack would outlast it.
+    /// The audition, made longer if this patch's attack or its slow movement would outlast it.
     pub fn audition_for(&self, patch: &Patch) -> Audition {
-        self.outlasting(patch.attack_s(EnvAttack))
+        let suiting_s = Audition::suiting(patch, "", self.audition.tempo_bpm()).key_up_s().unwrap_or(0.0);
+        match self.audition.key_up_s() {
+            Some(hold_s) if (LEAST_HELD_S..suiting_s).contains(&hold_s) => self.audition.held_for(suiting_s),
+            _ => self.outlasting(patch.attack_s(EnvAttack)),
+        }
     }
 
     fn outlasting(&self, attack_s: f32) -> Audition {
         match self.audition.key_up_s() {
-            Some(hold_s) if hold_s < attack_s + 0.6 => self.audition.one_note(((attack_s + 1.2) * 10.0).round() / 10.0),
+            Some(hold_s) if hold_s < attack_s + 0.6 => self.audition.held_for(((attack_s + 1.2) * 10.0).round() / 10.0),
             _ => self.audition.clone(),
         }
     }

@@ -64,7 +64,10 @@ impl Scorer<'_> {
         let losses = self.pairs(variant).map(|(old, new)| old.value(Loudness) - new.value(Loudness));
         let first_loss = self.original().value(Loudness) - variant.readings[0].value(Loudness);
         let compromise = (0.5 * (min(losses.clone()) + max(losses)) - first_loss).clamp(-COMPROMISE_LU, COMPROMISE_LU);
-        offset_db + first_loss + compromise
+        // In a sound that is mostly low end, a larger share of it is only heard as more if the level does not give way.
+        let swells =
+            |aim: &Aim| aim.rises && aim.metric == Measure::Bass.into() && self.original().value(aim.metric) > 3.0;
+        offset_db + first_loss + if self.aims.iter().any(swells) { COMPROMISE_LU } else { compromise }
     }
 
     /// The most gain at which no key clips, or clips more than it did.
@@ -83,8 +86,9 @@ impl Scorer<'_> {
         if wanted_db.abs() < 0.15 && self.headroom_db(variant) >= 0.0 || !self.limits.allows(MasterVolume) {
             return present;
         }
-        // Rounded down, for the peaks' sake.
-        MasterVolume.snap(present * db_gain(wanted_db) - 0.004).max(0.01)
+        // Rounded down if the peaks are near, for their sake.
+        let margin = if self.headroom_db(variant) < wanted_db + 1.0 { 0.004 } else { 0.0 };
+        MasterVolume.snap(present * db_gain(wanted_db) - margin).max(0.01)
     }
 
     /// The variant's patch at its final level.

@@ -50,6 +50,7 @@ pub(super) struct SoundOutline {
     lowest_hz: f32,
     key_hz: f32,
     peak_dbfs: f32,
+    wobble_hz: f32,
 }
 
 impl SoundOutline {
@@ -59,6 +60,7 @@ impl SoundOutline {
             lowest_hz: reading.lowest_hz,
             key_hz: 440.0 * ((f32::from(key) - 69.0) / 12.0).exp2(),
             peak_dbfs: reading.peak_dbfs,
+            wobble_hz: reading.value(Measure::Rate).exp2(),
         }
     }
 }

@@ -60,9 +60,13 @@ pub const RATE: &[Lever] = &[
         VOICE_LFOS.iter().for_each(|lfo| edit.scale(lfo.rate, 3.5 * edit.aim.sign()));
     }),
     lever(0.3, "letting the LFOs run freely at another speed", |edit| {
-        for lfo in LFOS.iter().filter(|lfo| edit.is_live(lfo.rate) && edit.patch.is_on(lfo.sync)).collect::<Vec<_>>() {
-            edit.set(&[(lfo.sync, 0.0), (lfo.rate, VIBRATO_RATE - 2.5 * edit.aim.sign())]);
-            edit.add(lfo.rate, 5.0 * edit.aim.sign());
+        let hz = edit.sound.wobble_hz * (3.5 * edit.aim.sign() * edit.pull).exp2();
+        for rate in LFOS.map(|lfo| lfo.rate).into_iter().chain(VOICE_LFOS.map(|lfo| lfo.rate)) {
+            if edit.is_live(rate)
+                && let Ok(edited) = edit.patch.edited([(rate.id(), format!("{hz:.2} Hz"))])
+            {
+                edit.patch = edited.patch;
+            }
         }
     }),
     lever(0.4, "setting the gate's speed", |edit| edit.add(TranceGateRate, 4.0 * edit.aim.sign())),

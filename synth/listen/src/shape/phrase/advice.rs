@@ -115,7 +115,7 @@ pub fn wish_completions(typed: &str) -> Vec<String> {
         // An adjective such as "faster" needs a noun to be a wish.
         let with_nouns = COMMON_NOUNS.into_iter().map(|noun| format!("{start} {noun}")).filter(is_understood);
         let wishes: Vec<String> =
-            if is_understood(&start) { vec![start.clone()] } else { with_nouns.take(2).collect() };
+            if is_understood(&start) { vec![start.clone()] } else { with_nouns.take(4).collect() };
         found.extend(wishes.into_iter().filter(|wish| *wish != lower && !found.contains(wish)).collect::<Vec<_>>());
         if found.len() >= MOST_COMPLETIONS {
             break;

@@ -218,7 +218,8 @@ fn aspect_of(word: Word) -> Option<(String, f32)> {
 
 /// Each measure and parameter by its name, and the last word of a parameter's name as an aspect of its block.
 fn from_the_table() -> Vec<(String, VocabularyEntry)> {
-    let measures = Measure::NAMED.into_iter().filter(|&measure| measure != Measure::BandShare);
+    // "reverb time" is the knob.
+    let measures = Measure::NAMED.into_iter().filter(|it| !matches!(it, Measure::BandShare | Measure::ReverbTime));
     let mut nouns: Vec<(String, Noun)> =
         measures.map(|it| (it.scale().name.into(), Noun { metric: Some(it.into()), ..Noun::default() })).collect();
     let params = Param::ALL.into_iter().filter(|param| param.section() != Section::Routes);
@@ -242,9 +243,11 @@ fn from_the_table() -> Vec<(String, VocabularyEntry)> {
     nouns.into_iter().map(|(spelling, noun)| (spelling, VocabularyEntry::Noun(noun))).collect()
 }
 
-/// The table's other names also hold words to search by, such as "303" or "groove", which name no one control.
+/// The table's other names also hold words to search by, such as "303" or "groove", which name no one control. One that
+/// begins with a noun, such as "reverb time", is left to the grammar, which knows which reverb is sounding.
 fn is_control_name(name: &str) -> bool {
-    name.contains(' ') && !name.contains(|letter: char| letter.is_ascii_digit())
+    let is_noun = |word: &str| FILE.nouns.keys().any(|list| items(list, ',').any(|noun| noun == word));
+    name.split_once(' ').is_some_and(|(first, _)| !is_noun(first)) && !name.contains(|it: char| it.is_ascii_digit())
 }
 
 #[cfg(test)]
