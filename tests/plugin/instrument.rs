@@ -11,6 +11,7 @@ use moondust_test_rig::{Home, peak, strongest_hz};
 in_both_formats!(
     an_automated_macro_its_route_and_a_scale_survive_saving_and_reopening,
     only_menus_that_may_grow_cannot_be_automated,
+    the_arpeggiator_follows_the_hosts_grid,
     the_tail_follows_the_hall,
 );
 
@@ -54,6 +55,32 @@ fn only_menus_that_may_grow_cannot_be_automated<H: Host>(_: &Home) {
         [Param::Route1Target, Param::Route1Amount, Param::Osc1Waveform].map(is_automatable),
         [false, true, true]
     );
+}
+
+fn the_arpeggiator_follows_the_hosts_grid<H: Host>(_: &Home) {
+    let eighths = Patch::default().parse(Param::ArpRate, "1/8").unwrap().value;
+    let gate = Param::ArpGate.from_knob(0.25);
+    for (tempo_bpm, start_beats) in [(120.0, 0.0), (90.0, 4.3), (140.0, 1001.75)] {
+        let mut rack = Rack::<H>::sine(&[
+            (Param::ArpEnabled, 1.0),
+            (Param::ArpRate, eighths),
+            (Param::ArpGate, gate),
+            (Param::EnvRelease, 0.01),
+        ]);
+        (rack.song.tempo_bpm, rack.song.position_beats, rack.song.playing) = (tempo_bpm, start_beats, true);
+        let audio = rack.play(&[On(69), On(73)], 2.0);
+        let frames_a_beat = 60.0 / tempo_bpm * f64::from(RATE_HZ);
+        // By the slope, as the DC blocker lets a little offset die away between the notes.
+        let slopes: Vec<f32> = [0.0].into_iter().chain(audio.windows(2).map(|pair| pair[1] - pair[0])).collect();
+        let is_onset = |frame: &usize| slopes[*frame].abs() > 2e-5 && peak(&slopes[frame - 200..*frame]) <= 2e-5;
+        let onsets: Vec<_> = (200..audio.len()).filter(is_onset).collect();
+        assert!(onsets.len() >= 5, "{onsets:?}");
+        for frame in onsets {
+            let beats = start_beats + frame as f64 / frames_a_beat;
+            let late_frames = (beats - (beats * 2.0).round() / 2.0) * frames_a_beat;
+            assert!((-1.0..12.0).contains(&late_frames), "{late_frames} frames late at beat {beats}");
+        }
+    }
 }
 
 fn the_tail_follows_the_hall<H: Host>(_: &Home) {
