@@ -9,7 +9,7 @@ use moondust_engine::{Param, Patch, RouteTarget};
 use moondust_instance::{Applied, Author, Error, Gesture, Instance, LiveSound, MacroNames, Options, Saving, Status};
 
 use crate::modulation::{self, ModulationView};
-use crate::notices::Notices;
+use crate::notices::{Notices, capitalised};
 use crate::typed_value::TypedValue;
 use crate::values;
 
@@ -142,6 +142,15 @@ impl SoundControls {
     pub fn source_name(&self, source: RouteSource) -> String {
         let given = MACROS.iter().zip(&self.macro_names).find(|((_, each), name)| *each == source && !name.is_empty());
         given.map_or(source.label(), |(_, name)| name).to_owned()
+    }
+
+    /// An option as the musician knows it: a parameter by its name and not its id, and a macro by the name it was given.
+    pub fn option_name(&self, label: &str) -> String {
+        match (Param::from_id(label), RouteSource::ALL.iter().copied().find(|source| source.label() == label)) {
+            (Some(param), _) => param.name().into(),
+            (_, Some(source)) => self.source_name(source),
+            _ => capitalised(label),
+        }
     }
 
     /// Part of a drag, which becomes one undo step when the button is released.

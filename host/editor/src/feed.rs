@@ -1,7 +1,7 @@
 //! The assistant made visible: its edits with their notes, and the switch that refuses them.
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
-use moondust_engine::Patch;
+use moondust_engine::{Route, Section};
 use moondust_instance::{Action, Author, Change, Instance, Step};
 
 use crate::controls::SoundControls;
@@ -47,7 +47,7 @@ impl Feed {
     }
 
     pub fn show(&self, ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
-        let (mut bar, mut body) = titled_frame(ui, rect, "Assistant", theme::ASSISTANT);
+        let (mut bar, body) = titled_frame(ui, rect, "Assistant", theme::ASSISTANT);
         let refuses = controls.status.options.refuse_outside_edits;
         let switch = Button::new("Refuse edits").named("Refuse outside edits").switch(refuses).tint(theme::ALARM);
         let hint = "While this is on, assistants can read and play the sound but not change it.";
@@ -55,13 +55,8 @@ impl Feed {
             controls.change_options(|options| options.refuse_outside_edits = !refuses);
         }
 
-        let mut name = controls.status.options.name.clone();
-        let field = text::field(ui, body.cut_top(24.0, 6.0), "Instance name", "Name this instance", &mut name);
-        if field.on_hover_text("An assistant finds this instance by its name, such as \"bass\".").changed() {
-            controls.change_options(|options| options.name = name.chars().take(60).collect());
-        }
         if self.steps.is_empty() {
-            let invitation = "Ask your assistant for a sound, or use the words above. Each edit appears here with \
+            let invitation = "Ask your assistant for a sound, or make a wish above. Each edit appears here with \
                               its reason, and can be undone.";
             text::paragraph(ui, body.shrink(4.0), invitation, theme::small(), theme::FAINT_INK);
             return;
@@ -86,13 +81,13 @@ fn card(ui: &mut Ui, controls: &mut SoundControls, step: &Step) {
         Action::Load => (format!("Loaded {}", step.note), &[][..]),
         _ => (step.note.clone(), &step.changes[..]),
     };
-    let width = ui.available_width();
+    let (width, described) = (ui.available_width(), describe(controls, changes));
     let ink = theme::ink_if(!step.undone, theme::INK);
     let note_height = match note.is_empty() {
         true => 0.0,
         false => text::fit(ui.painter(), &note, theme::small(), ink, width - 16.0, 4).size().y + 3.0,
     };
-    let lines = changes.len().min(CHANGES_SHOWN);
+    let lines = described.len().min(CHANGES_SHOWN);
     let (rect, response) =
         ui.allocate_exact_size(vec2(width, 29.0 + note_height + lines as f32 * LINE_HEIGHT), Sense::hover());
     if !ui.is_rect_visible(rect) {
@@ -105,42 +100,30 @@ fn card(ui: &mut Ui, controls: &mut SoundControls, step: &Step) {
         text::paragraph(ui, inside.cut_top(note_height, 0.0), &note, theme::small(), ink);
     }
     let soft = theme::ink_if(!step.undone, theme::SOFT_INK);
-    for (index, change) in changes.iter().take(lines).enumerate() {
+    for (index, (name, how)) in described.iter().take(lines).enumerate() {
         let mut line = inside.cut_top(LINE_HEIGHT, 0.0);
-        if index == CHANGES_SHOWN - 1 && changes.len() > CHANGES_SHOWN {
+        if index == CHANGES_SHOWN - 1 && described.len() > CHANGES_SHOWN {
             text::line(
                 ui.painter(),
                 line,
                 Align2::LEFT_CENTER,
-                &format!("and {} more", changes.len() - index),
+                &format!("and {} more", described.len() - index),
                 theme::tiny(),
                 soft,
             );
             break;
         }
-        let taken = text::line(
-            ui.painter(),
-            line,
-            Align2::RIGHT_CENTER,
-            &from_to(&controls.patch, change),
-            theme::tiny(),
-            soft,
-        );
+        let taken = text::line(ui.painter(), line, Align2::RIGHT_CENTER, how, theme::tiny(), soft);
         line.max.x = taken.left() - 4.0;
-        text::line(ui.painter(), line, Align2::LEFT_CENTER, change.param.name(), theme::tiny(), soft);
+        text::line(ui.painter(), line, Align2::LEFT_CENTER, name, theme::tiny(), soft);
     }
     // Pointing at an edit lights its controls again.
     if response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
         changes.iter().for_each(|change| controls.light(change.param));
     }
-    if changes.len() > CHANGES_SHOWN {
-        response.on_hover_ui(|ui| {
-            let all = changes
-                .iter()
-                .take(30)
-                .map(|change| format!("{}: {}", change.param.name(), from_to(&controls.patch, change)));
-            ui.label(all.collect::<Vec<_>>().join("\n"));
-        });
+    if !described.is_empty() {
+        let all = described.iter().take(30).map(|(name, how)| format!("{name}: {how}"));
+        response.on_hover_ui(|ui| _ = ui.label(all.collect::<Vec<_>>().join("\n")));
     }
 }
 
@@ -163,7 +146,22 @@ fn byline(ui: &Ui, controls: &mut SoundControls, step: &Step, mut row: Rect) {
     text::line(ui.painter(), row, Align2::LEFT_CENTER, author, theme::strong(11.0), theme::ink_if(!step.undone, tint));
 }
 
-fn from_to(patch: &Patch, change: &Change) -> String {
-    let [before, after] = [change.before, change.after].map(|value| values::short(patch, change.param, value));
-    format!("{before} → {after}")
+/// What changed and how. A route is one line, however many of its parameters moved.
+fn describe(controls: &SoundControls, changes: &[Change]) -> Vec<(String, String)> {
+    let (of_routes, others): (Vec<&Change>, Vec<_>) =
+        changes.iter().partition(|change| change.param.section() == Section::Routes);
+    let patch_with = |value: fn(&Change) -> f32| {
+        of_routes.iter().fold(controls.patch.clone(), |patch, change| patch.with(change.param, value(change)))
+    };
+    let (before, after) = (patch_with(|change| change.before), patch_with(|change| change.after));
+    let name =
+        |route: Route| format!("{} → {}", controls.source_name(route.source), controls.option_name(route.target.id()));
+    let made = after.routes().filter(|route| !before.routes().any(|earlier| earlier == *route));
+    let made = made.map(|(_, route)| (name(route), after.show_route_amount(route.target, route.amount_percent)));
+    let removed = before.routes().filter(|(_, route)| !after.routes().any(|(_, kept)| name(kept) == name(*route)));
+    let moved = others.into_iter().map(|change| {
+        let [from, to] = [change.before, change.after].map(|value| values::short(&controls.patch, change.param, value));
+        (change.param.name().to_owned(), format!("{from} → {to}"))
+    });
+    made.chain(removed.map(|(_, route)| (name(route), "removed".into()))).chain(moved).collect()
 }

@@ -18,12 +18,11 @@ pub struct MacroPanel {
 impl MacroPanel {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
         paint_panel(ui, rect);
-        let mut body = rect.shrink2(vec2(4.0, 5.0));
-        body.max.x -= 2.0;
+        let mut body = rect.shrink2(vec2(6.0, 5.0));
         let rows = [body.cut_top(body.height() / 2.0, 0.0), body];
         for (index, (param, _)) in MACROS.into_iter().enumerate() {
-            let mut cell = rows[index / 2].cell(index % 2, 2, 2.0);
-            let dial = cell.cut_left(38.0, 1.0).band(34.0);
+            let mut cell = rows[index / 2].cell(index % 2, 2, 6.0);
+            let dial = cell.cut_left(36.0, 3.0).band(33.0);
             let response = knob::bare(ui, controls, dial, dial, param, theme::ROUTES);
             let mut words = cell.band(33.0);
             self.name(ui, controls, words.cut_top(18.0, 1.0), index);

@@ -26,14 +26,19 @@ impl ModulationView {
         RouteSource::ALL.iter().zip(&self.source_values).find(|(each, _)| **each == source).map(|(_, &value)| value)
     }
 
+    /// The source times the via source, if a note sounds.
+    pub fn share_in_use(&self, route: Route) -> Option<f32> {
+        let via = if route.via == RouteSource::Off { 1.0 } else { self.value_of(route.via)? };
+        Some(self.value_of(route.source)? * via)
+    }
+
     /// The value that is being played, if a note sounds and something moves the parameter.
     pub fn live_value(&self, patch: &Patch, param: Param) -> Option<f32> {
-        self.value_of(RouteSource::Velocity).and(reach(patch, param))?;
-        let value_of = |source| if source == RouteSource::Off { 1.0 } else { self.value_of(source).unwrap_or(0.0) };
-        let turn =
-            |(_, route): (usize, Route)| route.amount_percent / 100.0 * value_of(route.source) * value_of(route.via);
-        let swing = |(source, depth)| depth * value_of(source);
-        Some(moved(patch, param, routes_to(patch, param).map(turn).sum(), lfo_depths(patch, param).map(swing).sum()))
+        self.value_of(RouteSource::Velocity).and_then(|_| reach(patch, param))?;
+        let turns =
+            routes_to(patch, param).filter_map(|(_, it)| Some(it.amount_percent / 100.0 * self.share_in_use(it)?));
+        let swings = lfo_depths(patch, param).filter_map(|(source, depth)| Some(depth * self.value_of(source)?));
+        Some(moved(patch, param, turns.sum(), swings.sum()))
     }
 }
 

@@ -18,8 +18,7 @@ const VOICE_TARGETS: [(&str, RouteTarget); 3] =
 
 pub fn show(ui: &Ui, controls: &mut SoundControls, mut rect: Rect) {
     voice_targets(ui, controls, rect.cut_left(124.0, 6.0));
-    let is_listed =
-        |source: &RouteSource| *source != RouteSource::Off && MACROS.iter().all(|(_, of_macro)| of_macro != source);
+    let is_listed = |source: &RouteSource| *source != RouteSource::Off && !is_macro(*source);
     let sources: Vec<_> = RouteSource::ALL.iter().copied().filter(is_listed).collect();
     let width = |source: RouteSource| text::width(ui.painter(), source.label(), theme::small());
     let spare = rect.width() + CHIP_GAP - sources.iter().map(|&source| width(source) + CHIP_GAP).sum::<f32>();
@@ -53,7 +52,9 @@ pub fn chip(ui: &Ui, controls: &mut SoundControls, rect: Rect, source: RouteSour
     let font = text::font_within(ui.painter(), &name, rect.width() - 4.0);
     let ink = if is_routed || is_selected { theme::ROUTES } else { theme::SOFT_INK };
     text::line(ui.painter(), rect.shrink2(vec2(2.0, 0.0)), Align2::CENTER_CENTER, &name, font, ink);
-    if let Some(value) = controls.modulation.value_of(source).filter(|_| is_routed) {
+    // A macro's own knob shows its value.
+    let is_shown = |value: &f32| is_routed && !is_macro(source) && *value != 0.0;
+    if let Some(value) = controls.modulation.value_of(source).filter(is_shown) {
         let rest = if source.is_bipolar() { 0.5 } else { 0.0 };
         let [from, to] =
             [rest, (rest + value * (1.0 - rest)).clamp(0.0, 1.0)].map(|share| lerp(rect.x_range().shrink(4.0), share));
@@ -61,6 +62,10 @@ pub fn chip(ui: &Ui, controls: &mut SoundControls, rect: Rect, source: RouteSour
     }
     button::mark_focus(ui, &response);
     response.on_hover_cursor(CursorIcon::Grab)
+}
+
+fn is_macro(source: RouteSource) -> bool {
+    MACROS.iter().any(|(_, of_macro)| *of_macro == source)
 }
 
 fn follow_pointer(ui: &Ui, response: &Response, name: &str) {

@@ -9,10 +9,10 @@ use crate::controls::SoundControls;
 use crate::layout::Cut;
 use crate::pictures::{envelope, waves};
 use crate::theme::{self, MOTION};
-use crate::widgets::{Button, Choice::*, Icon, Panel, knob, text, titled_frame, typed};
+use crate::widgets::{Button, Choice::*, Icon, Panel, depth, knob, text, titled_frame, typed};
 
-const COLUMNS: usize = 2;
-const HEADINGS: [(&str, f32); 4] = [("Source", 96.0), ("Target", 150.0), ("Depth", 74.0), ("Via", 96.0)];
+const ROWS: usize = 8;
+const HEADINGS: [&str; 4] = ["Source", "Target", "Depth", "Via"];
 
 pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
     let [top, routes] = page.rows([204.0, 340.0]);
@@ -58,46 +58,41 @@ fn list(ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
     let count = format!("{} of {}", used.len(), ROUTES.len());
     text::label(ui, bar.shrink2(vec2(3.0, 0.0)), Align2::RIGHT_CENTER, &count, theme::small(), theme::FAINT_INK);
     if used.is_empty() {
-        let invitation = "Drag a source from the strip below, or a macro's name, onto any knob. Or choose a source, a target and a depth here.";
+        let invitation = "Drag a source from the strip below, or a macro's name, onto any knob. \
+                          Or choose a source, a target and a depth here.";
         text::label(ui, body, Align2::CENTER_CENTER, invitation, theme::body(), theme::FAINT_INK);
     }
     let mut shown = [&used[..], &free[..free.len().min(1)]].concat();
     shown.sort_unstable();
-    let rows = ROUTES.len().div_ceil(COLUMNS);
-    for (index, slots) in shown.chunks(rows).enumerate() {
-        let mut column = body.cell(index, COLUMNS, 20.0);
-        for (cell, (heading, _)) in cells(column.cut_top(14.0, 2.0)).0.into_iter().zip(HEADINGS) {
-            text::line(
-                ui.painter(),
-                cell.with_min_x(cell.left() + 8.0),
-                Align2::LEFT_CENTER,
-                heading,
-                theme::tiny(),
-                theme::FAINT_INK,
-            );
+    for (index, slots) in shown.chunks(ROWS).enumerate() {
+        let mut column = body.cell(index, shown.len().div_ceil(ROWS), 14.0);
+        for (cell, heading) in cells(column.cut_top(14.0, 2.0)).0.into_iter().zip(HEADINGS) {
+            let cell = cell.with_min_x(cell.left() + 8.0);
+            text::line(ui.painter(), cell, Align2::LEFT_CENTER, heading, theme::tiny(), theme::FAINT_INK);
         }
-        let height = (column.height() / rows as f32).floor();
+        let height = (column.height() / ROWS as f32).floor();
         for &slot in slots {
             row(ui, controls, column.cut_top(height, 0.0), slot, used.contains(&slot));
         }
     }
 }
 
-/// A cell under each heading, and the place of the button that removes the route.
+/// A cell under each heading, and the place of the button that removes the route. Most spare room goes to the depth.
 fn cells(mut row: Rect) -> ([Rect; 4], Rect) {
-    let remove = row.cut_right(20.0, 2.0);
-    let stretch = (row.width() - 3.0 * 3.0) / HEADINGS.iter().map(|(_, width)| width).sum::<f32>();
-    (HEADINGS.map(|(_, width)| row.cut_left((width * stretch).floor(), 3.0)), remove)
+    let spare = ((row.width() - 450.0).max(0.0) / 10.0).floor();
+    let (remove, via) = (row.cut_right(18.0, 1.0), row.cut_right(94.0 + spare, 2.0));
+    let (source, target) = (row.cut_left(94.0 + spare, 3.0), row.cut_left(146.0 + spare, 2.0));
+    ([source, target, row, via], remove)
 }
 
 fn row(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, slot: usize, is_used: bool) {
-    let ([source, target, mut depth, via], remove) = cells(rect);
+    let ([source, target, mut amount, via], remove) = cells(rect);
     let params = ROUTES[slot];
     Menu(params.source, "").show(ui, controls, source.band(24.0), theme::ROUTES);
     Menu(params.target, "").show(ui, controls, target.band(24.0), theme::ROUTES);
-    let dial = depth.cut_left(28.0, 0.0).band(26.0);
-    let response = knob::bare(ui, controls, dial, dial, params.amount, theme::ROUTES);
-    typed::show(ui, controls, depth.band(16.0), params.amount, &response);
+    let reading = amount.cut_right(48.0, 0.0).band(16.0);
+    let response = depth::show(ui, controls, amount.band(24.0), slot);
+    typed::show(ui, controls, reading, params.amount, &response);
     Menu(params.via, "").show(ui, controls, via.band(24.0), theme::ROUTES);
     let name = format!("Remove route {}", slot + 1);
     if is_used && Button::icon(Icon::Close, &name).flat().show(ui, remove.band(22.0)).on_hover_text("Remove").clicked()

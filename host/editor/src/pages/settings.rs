@@ -23,7 +23,7 @@ pub struct SettingsPage {
 impl SettingsPage {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut SoundControls, devices: Option<&SharedDevices>, page: Rect) {
         let [mut left, mut right] = page.columns([1.0, 1.0]);
-        instance(ui, controls, left.cut_top(136.0, theme::GAP));
+        instance(ui, controls, left.cut_top(168.0, theme::GAP));
         let unused = Panel::new(ui, controls, left.cut_bottom(64.0, theme::GAP), theme::SILVER);
         let switches = UNUSED_SWITCHES.map(|(param, label)| Choice::Chip(param, label));
         unused.titled("Kept for Space Dust's files, with no effect", None, &[]).choices_above(&switches);
@@ -120,10 +120,15 @@ fn pick<T: Clone + PartialEq>(
     picked
 }
 
-fn instance(ui: &Ui, controls: &mut SoundControls, rect: Rect) {
+fn instance(ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
     let (mut bar, mut body) = titled_frame(ui, rect, "This instance", theme::SILVER);
     let version = concat!("Moondust ", env!("CARGO_PKG_VERSION"));
     text::label(ui, bar.cut_right(160.0, 0.0), Align2::RIGHT_CENTER, version, theme::small(), theme::FAINT_INK);
+    let (mut name, field) = (controls.status.options.name.clone(), row(ui, &mut body, "Name"));
+    if text::field(ui, field, "Instance name", "What an assistant is to call it, such as \"bass\"", &mut name).changed()
+    {
+        controls.change_options(|options| options.name = name.chars().take(60).collect());
+    }
     let current = SCALES.iter().position(|&(scale, _)| scale == ui.zoom_factor());
     if let Some(index) =
         button::options(ui, row(ui, &mut body, "Size"), "Size", &SCALES.map(|(_, label)| label), current)

@@ -92,7 +92,7 @@ fn oscillator<'a>(panel: Panel<'a>, title: &str, params: OscillatorParams, coupl
 
 fn main_filter(panel: Panel, monitor: &Monitor) {
     let mut panel = panel.titled("Filter", None, &[Menu(FilterModel, "Model: "), Segments(FilterMode, FILTER_MODES)]);
-    let mut side = panel.body.cut_right(256.0, GAP);
+    let mut side = panel.body.cut_right(280.0, GAP);
     let switches =
         [Chip(WarmSaturationMaster, "Warm"), Chip(FilterKeyTrack, "Key track"), Chip(FilterOversample, "Anti-alias")];
     panel.choices(side.cut_bottom(22.0, 4.0), &switches);

@@ -104,7 +104,7 @@ impl TestSound {
             }
             Self::Pluck => &[(EnvDecay, 0.25), (EnvSustain, 0.2)],
             Self::Hit => &[(Osc1Level, 0.0)],
-            Self::Sweep => &[(Osc1Level, 0.8)],
+            Self::Sweep => &[(Osc1Level, 0.55)],
             Self::Cycles => &[],
         };
         sine.iter().chain(shape).fold(Patch::default(), |patch, &(param, value)| patch.with(param, value))

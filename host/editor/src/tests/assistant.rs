@@ -5,6 +5,7 @@ use moondust_instance::{Author, Edit, Error};
 use moondust_listen::Audition;
 
 use super::EditorRig;
+use crate::pages::Page;
 use crate::theme;
 
 fn assist(rig: &mut EditorRig, param: Param, value: f32, note: &str) -> Result<(), Error> {
@@ -53,6 +54,7 @@ fn the_switch_refuses_the_assistant_and_not_the_musician() {
 #[test]
 fn the_instance_can_be_named() {
     let mut rig = EditorRig::new();
+    rig.go_to(Page::Settings);
     rig.click("Instance name");
     rig.enter("verse bass");
     assert_eq!(rig.instance.options().name, "verse bass");

@@ -150,3 +150,16 @@ fn a_macro_is_on_every_page_and_is_renamed_in_one_step() {
     rig.click("Undo");
     assert_eq!((rig.instance.macro_names()[2].as_str(), rig.instance.next_undo()), ("", None));
 }
+
+#[test]
+fn an_assistants_routes_are_listed_as_routes() {
+    let mut rig = EditorRig::new();
+    rig.add_routes(["Velocity -> pan 10%"]);
+    let mut routed = Patch::default();
+    routed.set_route(routed.parse_route("Wheel -> filterCutoff -2 oct").unwrap()).unwrap();
+    rig.instance.apply(Edit::between(Author::Assistant("Claude".into()), &rig.instance.patch(), &routed)).unwrap();
+    rig.settle();
+    for line in ["Wheel → Filter Cutoff", "-2 oct", "Velocity → Pan", "removed"] {
+        assert!(rig.shapes().any(|shape| matches!(shape, Shape::Text(text) if text.galley.text() == line)), "{line}");
+    }
+}

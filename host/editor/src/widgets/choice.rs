@@ -1,13 +1,11 @@
 //! The controls of switches and menus.
 
 use egui::{Color32, Popup, Rect, ScrollArea, Ui};
-use moondust_engine::menus::{Menu as _, RouteSource};
 use moondust_engine::{Kind, Param, Section};
 
 use super::{Button, Icon, button, control, text};
 use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::notices::capitalised;
 use crate::theme;
 
 const LABEL_PADDING: f32 = 16.0;
@@ -75,15 +73,6 @@ fn options(param: Param) -> &'static [&'static str] {
     }
 }
 
-/// An option as the musician knows it: a parameter by its name and not its id, and a macro by the name it was given.
-fn option_name(controls: &SoundControls, label: &str) -> String {
-    match (Param::from_id(label), RouteSource::ALL.iter().copied().find(|source| source.label() == label)) {
-        (Some(param), _) => param.name().into(),
-        (_, Some(source)) => controls.source_name(source),
-        _ => capitalised(label),
-    }
-}
-
 fn switch(ui: &Ui, controls: &mut SoundControls, rect: Rect, param: Param, button: Button) {
     let on = controls.patch.is_on(param);
     let response = button.named(param.name()).switch(on).dimmed(!controls.is_active(param)).show(ui, rect);
@@ -119,14 +108,14 @@ fn grid(
 
 fn menu(ui: &Ui, controls: &mut SoundControls, rect: Rect, param: Param, prefix: &str) {
     let chosen = controls.patch.choice(param);
-    let label = format!("{prefix}{}", option_name(controls, options(param)[chosen]));
+    let label = format!("{prefix}{}", controls.option_name(options(param)[chosen]));
     let response = Button::menu(&label).named(param.name()).dimmed(!controls.is_active(param)).show(ui, rect);
     Popup::menu(&response).id(response.id.with("options")).accessible_name(param.name()).show(|ui| {
         // A route's targets are many, so those that are parameters lie under their sections.
         let section_of = |label: &str| Param::from_id(label).map(Param::section);
         let mut list = |ui: &mut Ui, section: Option<Section>| {
             for (index, label) in options(param).iter().enumerate().filter(|(_, label)| section_of(label) == section) {
-                if ui.selectable_label(index == chosen, option_name(controls, label)).clicked() {
+                if ui.selectable_label(index == chosen, controls.option_name(label)).clicked() {
                     controls.set(&[(param, index as f32)]);
                 }
             }

@@ -9,12 +9,12 @@ use super::icons::{self, knob_angle};
 use super::{button, control, rings, text, typed};
 use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::theme;
+use crate::{modulation, theme};
 
 pub const HEIGHT: f32 = 72.0;
 const LINE_HEIGHT: f32 = 14.0;
 /// How far the pointer travels for a knob's whole range.
-const TRAVEL_POINTS: f32 = 200.0;
+pub(super) const TRAVEL_POINTS: f32 = 200.0;
 
 /// Knobs are larger where there is height for it.
 pub fn size_for(room_height: f32) -> Vec2 {
@@ -39,22 +39,8 @@ pub fn show(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, param: Param,
 
 /// The moon alone, drawn in `dial` and answering anywhere in `rect`.
 pub fn bare(ui: &Ui, controls: &mut SoundControls, rect: Rect, dial: Rect, param: Param, tint: Color32) -> Response {
-    let response = ui.interact(rect, ui.make_persistent_id(param), Sense::click_and_drag());
-    drag(ui, controls, param, &response);
-    step(ui, controls, param, &response);
-    if response.double_clicked() {
-        controls.reset(&[param]);
-    }
-    describe(ui, controls, param, &response);
-
+    let response = answer(ui, controls, rect, param, TRAVEL_POINTS);
     let (centre, radius) = (pos2(dial.center().x, dial.center().y + 1.0), dial.height() / 2.0 - 2.0);
-    control::light(
-        ui,
-        controls,
-        &[param],
-        Rect::from_center_size(centre, Vec2::splat(2.0 * radius - 10.0)),
-        radius - 5.0,
-    );
     paint(ui, controls, param, centre, radius, tint, response.hovered() || response.dragged());
     if let Some(target) = param.route_target() {
         rings::accept_source(
@@ -72,12 +58,24 @@ pub fn bare(ui: &Ui, controls: &mut SoundControls, rect: Rect, dial: Rect, param
     response.on_hover_and_drag_cursor(CursorIcon::ResizeVertical)
 }
 
-fn drag(ui: &Ui, controls: &mut SoundControls, param: Param, response: &Response) {
+/// Makes `rect` answer to the pointer, the keys and screen readers. A drag of `travel_points` covers the whole range.
+pub(super) fn answer(ui: &Ui, controls: &mut SoundControls, rect: Rect, param: Param, travel_points: f32) -> Response {
+    let response = ui.interact(rect, ui.make_persistent_id(param), Sense::click_and_drag());
+    drag(ui, controls, param, &response, travel_points);
+    step(ui, controls, param, &response);
+    if response.double_clicked() {
+        controls.reset(&[param]);
+    }
+    describe(ui, controls, param, &response);
+    response
+}
+
+fn drag(ui: &Ui, controls: &mut SoundControls, param: Param, response: &Response, travel_points: f32) {
     if !response.dragged_by(PointerButton::Primary) {
         return;
     }
     let start = vec2(param.to_knob(controls.patch[param]), 0.0);
-    let position = controls.dragged_to(ui, response, start, |moved| vec2((moved.x - moved.y) / TRAVEL_POINTS, 0.0));
+    let position = controls.dragged_to(ui, response, start, |moved| vec2((moved.x - moved.y) / travel_points, 0.0));
     controls.drag(response.id, &[(param, param.from_knob(position.x))]);
 }
 
@@ -132,7 +130,15 @@ fn paint(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: 
 
     let dark = if touched { theme::HOVERED } else { theme::RAISED };
     let lit = dark.lerp_to_gamma(theme::tint_if(active, theme::SILVER.lerp_to_gamma(tint, 0.45)), 0.62);
-    let inset = if rings::paint_reach(ui, controls, param, centre, radius - 4.5) { 8.0 } else { 6.0 };
+    let inset = if modulation::reach(&controls.patch, param).is_some() { 8.5 } else { 6.0 };
+    let light_radius = radius - inset + 1.0;
+    control::light(
+        ui,
+        controls,
+        &[param],
+        Rect::from_center_size(centre, Vec2::splat(2.0 * light_radius)),
+        light_radius,
+    );
     icons::moon(painter, centre, radius - inset, (position - rest).abs() / (1.0 - rest), lit, dark);
 
     painter.line(icons::arc(centre, radius, knob_angle(0.0), knob_angle(1.0)), Stroke::new(1.5, theme::HOVERED));
@@ -141,6 +147,7 @@ fn paint(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: 
     }
     let satellite = icons::on_circle(centre, radius, knob_angle(position));
     painter.circle_filled(satellite, 4.6, theme::PANEL);
+    rings::paint_reach(ui, controls, param, centre, radius - 4.5);
     painter.circle_filled(satellite, 3.2, if active { theme::INK } else { theme::FAINT_INK });
     if controls.instance.controller_of(param).is_some() {
         painter.circle_filled(centre + vec2(0.0, radius - 2.0), 1.8, theme::SOURCES);

@@ -3,6 +3,7 @@
 pub mod button;
 mod choice;
 pub mod control;
+pub mod depth;
 pub mod icons;
 pub mod knob;
 mod panel;

@@ -28,9 +28,9 @@ pub fn accept_source(ui: &Ui, controls: &mut SoundControls, target: RouteTarget,
     }
 }
 
-/// The arc that the parameter moves over, and a dot where it is now. Returns whether anything moves it.
-pub fn paint_reach(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: f32) -> bool {
-    let Some(reach) = modulation::reach(&controls.patch, param) else { return false };
+/// The arc that the parameter moves over, and a dot where it is now.
+pub fn paint_reach(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2, radius: f32) {
+    let Some(reach) = modulation::reach(&controls.patch, param) else { return };
     let arc = |from: f32, to: f32, colour| {
         let [from, to] = [from, to].map(|position| knob_angle(position.clamp(0.0, 1.0)));
         ui.painter().line(icons::arc(centre, radius, from, to), Stroke::new(2.2, colour));
@@ -47,7 +47,6 @@ pub fn paint_reach(ui: &Ui, controls: &SoundControls, param: Param, centre: Pos2
         let dot = icons::on_circle(centre, radius, knob_angle(param.to_knob(value)));
         ui.painter().circle(dot, 2.4, theme::INK, Stroke::new(1.0, theme::ROUTES));
     }
-    true
 }
 
 /// There is room beside a knob for two routes, so the selected source's come first.
