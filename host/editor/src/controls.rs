@@ -8,6 +8,7 @@ use moondust_engine::menus::{Menu, RouteSource};
 use moondust_engine::{Param, Patch, RouteTarget};
 use moondust_instance::{Applied, Author, Error, Gesture, Instance, LiveSound, MacroNames, Options, Saving, Status};
 
+use crate::favourites::StarHistory;
 use crate::modulation::{self, ModulationView};
 use crate::notices::{Notices, capitalised};
 use crate::typed_value::TypedValue;
@@ -35,6 +36,7 @@ pub struct SoundControls {
     pub notices: Notices,
     pub modulation: ModulationView,
     pub macro_names: MacroNames,
+    pub stars: StarHistory,
     hold: Option<OpenGesture>,
     /// Where a drag has got to before snapping, so that slow moves add up.
     drag_position: Vec2,
@@ -54,6 +56,7 @@ impl SoundControls {
             notices: Notices::default(),
             modulation: ModulationView::default(),
             macro_names: MacroNames::default(),
+            stars: StarHistory::default(),
             hold: None,
             drag_position: Vec2::ZERO,
             lit_until_s: [0.0; Param::COUNT],

@@ -132,6 +132,9 @@ impl Editor {
         self.controls.begin_frame(ui);
         for step in self.feed.catch_up(&mut self.controls) {
             self.memory.compare.follow(&step, &self.controls.patch);
+            if step.can_undo {
+                self.controls.stars.forget_undone();
+            }
         }
         self.monitor.update(ui, &self.controls.instance);
         self.browser.catch_up(&mut self.controls, &self.worker, self.memory.page == Page::Presets);

@@ -6,6 +6,7 @@ use moondust_instance::{Action, Step};
 
 use crate::browser::Browser;
 use crate::controls::SoundControls;
+use crate::favourites::StarChange;
 use crate::layout::Cut;
 use crate::memory::EditorMemory;
 use crate::monitor::Monitor;
@@ -38,10 +39,12 @@ pub fn show(
     if Button::new("Save as").show(ui, save_as).clicked() {
         browser.save_as(controls);
     }
-    if history_button(ui, history.cell(0, 2, 4.0), Icon::Undo, "Undo", controls.instance.next_undo()) {
+    let next = describe(controls.stars.next_undo(&controls.instance), controls.instance.next_undo());
+    if history_button(ui, history.cell(0, 2, 4.0), Icon::Undo, "Undo", next) {
         shortcuts::undo(controls);
     }
-    if history_button(ui, history.cell(1, 2, 4.0), Icon::Redo, "Redo", controls.instance.next_redo()) {
+    let next = describe(controls.stars.next_redo(&controls.instance), controls.instance.next_redo());
+    if history_button(ui, history.cell(1, 2, 4.0), Icon::Redo, "Redo", next) {
         shortcuts::redo(controls);
     }
     memory.compare.show(ui, controls, compare);
@@ -86,16 +89,25 @@ fn preset(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, page: &m
     }
 }
 
-fn history_button(ui: &Ui, rect: Rect, icon: Icon, verb: &str, step: Option<Step>) -> bool {
-    // It stays clickable with nothing to do, as a turn of the wheel becomes a step only when it ends.
-    let response = Button::icon(icon, verb).dimmed(step.is_none()).show(ui, rect);
-    let Some(step) = step else { return response.clicked() };
-    let what = match (step.action, &step.changes[..]) {
+/// What an undo or a redo would act on.
+fn describe(star: Option<&StarChange>, step: Option<Step>) -> Option<String> {
+    if let Some(star) = star {
+        return Some(format!("the star of {}", star.preset));
+    }
+    let step = step?;
+    Some(match (step.action, &step.changes[..]) {
         (Action::Load, _) => format!("loading {}", step.note),
         _ if !step.note.is_empty() => step.note,
+        (_, []) => "a macro's name".into(),
         (_, [only]) => only.param.name().into(),
         (_, changes) => format!("{} changes", changes.len()),
-    };
+    })
+}
+
+fn history_button(ui: &Ui, rect: Rect, icon: Icon, verb: &str, next: Option<String>) -> bool {
+    // It stays clickable with nothing to do, as a turn of the wheel becomes a step only when it ends.
+    let response = Button::icon(icon, verb).dimmed(next.is_none()).show(ui, rect);
+    let Some(what) = next else { return response.clicked() };
     response.on_hover_text(format!("{verb}: {what}")).clicked()
 }
 

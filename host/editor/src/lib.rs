@@ -9,6 +9,7 @@ mod compare;
 mod controls;
 mod devices;
 mod editor;
+mod favourites;
 mod feed;
 mod file_picker;
 mod foot;

@@ -21,6 +21,12 @@ impl Notices {
         self.0 = Some(FootMessage::News(sentence(news), None));
     }
 
+    pub fn report(&mut self, outcome: Result<impl Display, impl Display>) {
+        if let Some(news) = self.check(outcome) {
+            self.news(news);
+        }
+    }
+
     pub fn clear(&mut self) {
         self.0 = None;
     }

@@ -37,14 +37,18 @@ pub fn handle(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, is_a
 
 pub fn undo(controls: &mut SoundControls) {
     controls.let_go();
-    if controls.instance.next_undo().is_some() {
+    if let Some(outcome) = controls.stars.undo(&controls.instance) {
+        controls.notices.report(outcome);
+    } else if controls.instance.next_undo().is_some() {
         controls.undo_or_redo(Instance::undo);
     }
 }
 
 pub fn redo(controls: &mut SoundControls) {
     controls.let_go();
-    if controls.instance.next_redo().is_some() {
+    if let Some(outcome) = controls.stars.redo(&controls.instance) {
+        controls.notices.report(outcome);
+    } else if controls.instance.next_redo().is_some() {
         controls.undo_or_redo(Instance::redo);
     }
 }

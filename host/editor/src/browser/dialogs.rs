@@ -6,7 +6,6 @@ use egui::{Color32, Frame, Key, Modal, Rect, RichText, Ui, vec2};
 use moondust_instance::{LoadedPreset, PresetSource};
 use moondust_presets::{CatalogItem, EditNote, Error, Preset};
 
-use super::favourites;
 use super::library::{MUSICIAN, SAVE_NOTE, has_file, library};
 use crate::controls::SoundControls;
 use crate::file_picker::FilePicker;
@@ -159,7 +158,7 @@ impl Question {
     }
 
     /// What happened, or why nothing did.
-    fn carry_out(&mut self, controls: &SoundControls) -> Result<String, Box<dyn std::error::Error>> {
+    fn carry_out(&mut self, controls: &mut SoundControls) -> Result<String, Box<dyn std::error::Error>> {
         let (instance, library) = (&controls.instance, library(controls));
         Ok(match self {
             Self::SaveAs { name, replaces } => {
@@ -176,7 +175,7 @@ impl Question {
             Self::Rename { from, name } => {
                 let (old, new) = library.rename(from, name.trim())?;
                 instance.preset_renamed(&old.name, &new.name);
-                favourites::rename(instance.folders(), &old.name, &new.name)?;
+                controls.stars.rename(instance.folders(), &old.name, &new.name)?;
                 format!("{} is now {}", old.name, new.name)
             }
             Self::Describe { name, tags, description } => {

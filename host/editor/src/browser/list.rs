@@ -4,7 +4,6 @@ use egui::{Align2, Rect, Response, Ui, vec2};
 use moondust_presets::{CatalogItem, Deleted, Entry};
 
 use super::dialogs::Dialog;
-use super::favourites;
 use super::library::{age, library, load};
 use super::search::{Category, LibrarySearch, Query, Results};
 use crate::controls::SoundControls;
@@ -138,8 +137,8 @@ impl PresetList {
                 }
             });
             if let Some(name) = starred {
-                controls.notices.check(favourites::toggle(controls.instance.folders(), name));
-                self.search.mark_stale();
+                let toggled = controls.stars.toggle(&controls.instance, name);
+                controls.notices.check(toggled);
             }
         }
     }

@@ -2,7 +2,6 @@
 
 mod details;
 mod dialogs;
-mod favourites;
 mod library;
 mod list;
 mod search;

@@ -13,9 +13,9 @@ use moondust_listen::Budget;
 use moondust_listen::similarity::Cores;
 use moondust_presets::{Catalog, CatalogItem, Deleted, Entry, Folders, Library, Origin};
 
-use super::favourites;
 use super::library::library;
 use crate::controls::SoundControls;
+use crate::favourites;
 use crate::worker::{Job, Worker};
 
 /// Presets are measured in slices this long, so that results fill in and a word need not wait for them all.
@@ -108,7 +108,7 @@ impl LibrarySearch {
             measures = results.unmeasured > 0;
             self.results = Some(results);
         }
-        let wanted = (self.query.clone(), self.folder_watch.hash.load(Ordering::Relaxed));
+        let wanted = (self.query.clone(), self.folder_watch.hash.load(Ordering::Relaxed) ^ controls.stars.revision);
         let is_stale = self.asked.as_ref().is_none_or(|(_, stamp)| *stamp != wanted.1);
         if is_stale {
             self.catalog = Arc::default();

@@ -209,3 +209,25 @@ fn a_pack_in_a_subfolder_is_noticed_listed_loaded_and_saved_to() {
     rig.click("Save");
     assert_eq!(["Pack/Pads/Warm", "Warm"].map(|name| rig.home.preset_value(name, "subOscOn")), [Some(1.0), None]);
 }
+
+#[test]
+fn undo_and_redo_take_a_star_in_turn_with_the_sounds_steps() {
+    let mut rig = EditorRig::new();
+    rig.home.write_preset("Mine", &[]);
+    let state = |rig: &EditorRig| {
+        let is_starred = crate::favourites::read(rig.instance.folders()).contains("Mine");
+        (rig.instance.status().preset.name == "Mine", is_starred, rig.value(moondust_engine::Param::Macro1) > 0.0)
+    };
+    rig.browse_to("Mine");
+    rig.click("Favourite: Mine");
+    rig.drag(moondust_engine::Param::Macro1.name(), egui::vec2(0.0, -40.0));
+    let states = [(false, false, false), (true, false, false), (true, true, false), (true, true, true)];
+    for earlier in states[..3].iter().rev() {
+        rig.click("Undo");
+        assert_eq!(state(&rig), *earlier);
+    }
+    for later in &states[1..] {
+        rig.click("Redo");
+        assert_eq!(state(&rig), *later);
+    }
+}
