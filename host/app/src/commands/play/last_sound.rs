@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 const FILE_NAME: &str = "app.json";
 /// What the app opens on when it has nothing to remember. A chord on Init would clip.
-const FIRST_SOUND: &str = "Halo Pad";
+const FIRST_SOUND: &str = "Corona Supersaw";
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 4 << 20;
 /// So that a drag does not write on every frame.
