@@ -20,7 +20,7 @@ use crate::pages::settings::SettingsPage;
 use crate::pages::{self, Page};
 use crate::scaling::{self, Scaling};
 use crate::theme::{self, GAP};
-use crate::words::Words;
+use crate::wishes::Wishes;
 use crate::worker::Worker;
 use crate::{foot, header, shortcuts, sources};
 
@@ -40,7 +40,7 @@ pub struct Editor {
     keyboard: Keyboard,
     macros: MacroPanel,
     feed: Feed,
-    words: Words,
+    wishes: Wishes,
     browser: Browser,
     keys: KeysPage,
     settings: SettingsPage,
@@ -99,7 +99,7 @@ impl Editor {
             monitor: Monitor::default(),
             macros: MacroPanel::default(),
             keys: KeysPage::default(),
-            words: Words::default(),
+            wishes: Wishes::default(),
             browser: Browser::default(),
             settings: SettingsPage::default(),
             wanted_keys: Some(Vec::new()),
@@ -168,7 +168,7 @@ impl Editor {
         if memory.page != Page::Settings {
             self.settings = SettingsPage::default();
         }
-        self.words.show(ui, controls, worker, side.cut_top(Words::HEIGHT, GAP));
+        self.wishes.show(ui, controls, worker, side.cut_top(Wishes::HEIGHT, GAP));
         self.feed.show(ui, controls, side);
         self.macros.show(ui, controls, macros);
         sources::show(ui, controls, source_strip);

@@ -32,7 +32,7 @@ mod theme;
 mod typed_value;
 mod values;
 mod widgets;
-mod words;
+mod wishes;
 mod worker;
 
 pub use devices::{DeviceChoice, DeviceChoices, DeviceStatus, Devices};

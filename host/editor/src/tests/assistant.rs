@@ -2,7 +2,6 @@ use egui::{Shape, vec2};
 use egui_kittest::kittest::Queryable;
 use moondust_engine::{Param, Param::*};
 use moondust_instance::{Author, Edit, Error};
-use moondust_listen::Audition;
 
 use super::EditorRig;
 use crate::pages::Page;
@@ -58,25 +57,4 @@ fn the_instance_can_be_named() {
     rig.click("Instance name");
     rig.enter("verse bass");
     assert_eq!(rig.instance.options().name, "verse bass");
-}
-
-#[test]
-fn a_word_shapes_the_sound_as_one_step() {
-    let mut rig = EditorRig::new();
-    let loaded = rig.instance.load("Comet Lead", Author::Editor).unwrap().after;
-    rig.click("Darker");
-    rig.wait_for("Undo this edit: Darker");
-    let audition = Audition::suiting(&loaded, "", 120.0);
-    let centroid_hz = |patch| moondust_test_rig::centroid_hz(&audition.render(patch).unwrap().left, 48_000.0);
-    assert!(centroid_hz(&rig.instance.patch()) < 0.9 * centroid_hz(&loaded));
-    rig.click("Undo");
-    assert_eq!(rig.instance.patch(), loaded);
-}
-
-#[test]
-fn a_word_with_no_room_says_so_and_changes_nothing() {
-    let mut rig = EditorRig::new();
-    rig.click("Drier");
-    rig.wait_for("Dismiss");
-    assert_eq!(rig.instance.next_undo(), None);
 }

@@ -7,6 +7,7 @@ mod modulation;
 mod playing;
 mod tuning;
 mod window;
+mod wishes;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, Vec2};
 use egui_kittest::Harness;

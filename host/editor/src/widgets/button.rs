@@ -65,6 +65,11 @@ impl<'a> Button<'a> {
         Self { role: Role::RadioButton, lit: Some(chosen), ..self }.flat()
     }
 
+    /// Shows in its tint while `is_lit`, without being a switch.
+    pub fn lit(self, is_lit: bool) -> Self {
+        Self { lit: is_lit.then_some(true), ..self }
+    }
+
     /// The one that Enter would press.
     pub fn primary(self) -> Self {
         Self { fill: theme::CHOSEN, ..self }
