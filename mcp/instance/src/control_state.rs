@@ -13,6 +13,7 @@ use crate::newer_state::NewerState;
 use crate::side_effects::SideEffects;
 use crate::status::{LoadedPreset, MacroNames, Options, PresetSource};
 use crate::step::{Action, Applied, Author, Change, Saving, Step};
+use crate::trial::Trial;
 
 /// The parts of an instance that can fail while the rest carries on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +48,7 @@ pub(crate) struct ControlState {
     pub last_touched: Option<SystemTime>,
     pub problems: BTreeMap<Subsystem, String>,
     pub newer_state: NewerState,
+    pub trial: Option<Trial>,
     /// Values still to be written to the store, as one batch.
     pub unwritten: Vec<(Param, f32)>,
     /// A tuning still to be sent to the audio thread.

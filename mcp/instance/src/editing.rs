@@ -69,7 +69,7 @@ impl Instance {
 
     /// Stores the values that an edit named, even those that the live sound had already: that is how a value tried
     /// without saving gets kept.
-    fn store_edit(&self, applied: &mut Applied, wanted: &StoredChange, author: &Author, note: &str) {
+    pub(crate) fn store_edit(&self, applied: &mut Applied, wanted: &StoredChange, author: &Author, note: &str) {
         let (saving, stored) = self.store(wanted, author, note);
         applied.saving = saving;
         let Some(stored) = stored else { return };

@@ -8,6 +8,7 @@
 
 mod audio;
 mod by_id;
+mod candidates;
 mod chores;
 mod client;
 mod compat;
@@ -37,11 +38,14 @@ mod storing;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod threads;
+mod trial;
+mod trying;
 mod tuning;
 mod undoing;
 mod worker;
 
 pub use audio::{AudioSide, AuditionNote, LiveAudition, Meters, Tap, TapWriter};
+pub use candidates::{Candidate, Candidates};
 pub use client::{Connection, Directory, Found};
 pub use compat::*;
 pub use error::Error;

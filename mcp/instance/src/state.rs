@@ -105,6 +105,7 @@ impl Instance {
             control.unreported.clear();
             control.unreported_by_controller.clear();
             control.journal.forget_undo();
+            control.trial = None;
             if !changes.is_empty() {
                 control.journal.list(Author::Host, Action::Load, &preset.name, changes);
             }

@@ -7,6 +7,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::remote::RemoteInstance;
 use crate::audio::{LiveAudition, Meters};
+use crate::candidates::Candidates;
 use crate::error::{Error, Result};
 use crate::instance::Instance;
 use crate::scale_text::ScaleText;
@@ -68,6 +69,22 @@ impl Connection {
 
     pub fn set_scale(&self, scale: Option<Scale>, author: Author) -> Result<Applied> {
         self.call(SocketRequest::SetScale { scale: scale.as_ref().map(ScaleText::of), author })
+    }
+
+    pub fn candidates(&self) -> Result<Option<Candidates>> {
+        self.call(SocketRequest::Candidates {})
+    }
+
+    pub fn offer_candidates(&self, candidates: Option<Candidates>, author: Author) -> Result<()> {
+        self.call(SocketRequest::OfferCandidates { candidates: candidates.map(Box::new), author }).map(|IgnoredAny| ())
+    }
+
+    pub fn try_candidate(&self, number: usize, author: Author) -> Result<Applied> {
+        self.call(SocketRequest::TryCandidate { number, author })
+    }
+
+    pub fn keep_candidate(&self, number: usize, save: bool, author: Author) -> Result<Applied> {
+        self.call(SocketRequest::KeepCandidate { number, save, author })
     }
 
     pub fn load(&self, preset: &str, author: Author) -> Result<Applied> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::audio::LiveAudition;
+use crate::candidates::Candidates;
 use crate::error::{Result, refused};
 use crate::instance::Instance;
 use crate::scale_text::ScaleText;
@@ -27,6 +28,14 @@ pub(crate) enum SocketRequest {
     Scale {},
     /// Retunes the instance, as one undo step.
     SetScale { scale: Option<ScaleText>, author: Author },
+    /// Gives the candidates on offer, if there are any.
+    Candidates {},
+    /// Replaces the candidates on offer, and leaves the sound as it is.
+    OfferCandidates { candidates: Option<Box<Candidates>>, author: Author },
+    /// Plays a candidate, or with 0 the original, in place of the last one tried.
+    TryCandidate { number: usize, author: Author },
+    /// Plays a candidate and makes its undo step final.
+    KeepCandidate { number: usize, save: bool, author: Author },
     /// Loads a preset, as one undo step.
     Load { preset: String, author: Author },
     /// Saves the live sound to the loaded preset, or under a new name.
@@ -77,6 +86,7 @@ impl SocketRequest {
             Self::Read {}
                 | Self::MacroNames {}
                 | Self::Scale {}
+                | Self::Candidates {}
                 | Self::NextUndo {}
                 | Self::NextRedo {}
                 | Self::Meters {}
@@ -104,6 +114,12 @@ impl SocketRequest {
             Self::SetScale { scale, author } => {
                 reply(instance.set_scale(scale.map(ScaleText::parse).transpose()?, author)?)
             }
+            Self::Candidates {} => reply(instance.candidates().as_deref()),
+            Self::OfferCandidates { candidates, author } => {
+                instance.offer_candidates(candidates.map(|it| *it), author).map(|()| json!({}))
+            }
+            Self::TryCandidate { number, author } => reply(instance.try_candidate(number, author)?),
+            Self::KeepCandidate { number, save, author } => reply(instance.keep_candidate(number, save, author)?),
             Self::Load { preset, author } => reply(instance.load(&preset, author)?),
             Self::Save { name, overwrite, author, note } => {
                 reply(instance.save(name.as_deref(), overwrite, author, &note)?)

@@ -1,6 +1,7 @@
 //! An instance through its public API, as the editor, the plugin and the server use it.
 
 mod audio;
+mod candidates;
 mod editing;
 mod files;
 mod macros;

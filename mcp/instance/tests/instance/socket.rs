@@ -114,7 +114,7 @@ fn any_mcp_client_can_list_and_call_the_tools() {
     let _running = instance.start();
     let mut peer = Peer::greeted(&home, &instance);
     let tools = peer.ask("tools/list", json!({}))["tools"].as_array().unwrap().clone();
-    assert!(tools.len() == 16 && tools.iter().all(|tool| tool["inputSchema"]["type"] == "object"), "{tools:?}");
+    assert!(tools.len() == 20 && tools.iter().all(|tool| tool["inputSchema"]["type"] == "object"), "{tools:?}");
 
     let mut apply = |values| {
         let arguments = json!({"values": values, "author": {"assistant": "by hand"}});
