@@ -5,6 +5,7 @@
 //! - What writes a file takes a [`ClaimedFile`], which only an [`OutputPlan`] gives out.
 //! - `live` finds the synths that are running, the original Space Dust included.
 
+mod choosing;
 mod find;
 mod guard;
 mod live;
@@ -23,6 +24,7 @@ mod target;
 pub mod text;
 mod workspace;
 
+pub use choosing::{as_candidates, morph_audition, morph_path, vary_live_sound};
 pub use find::{Likeness, PresetQuery, find_presets};
 pub use live::{Snapshot, SoundChange, Survey, Synth, Synths};
 pub use matching::MatchSearch;

@@ -59,7 +59,8 @@ fn every_file_is_in_the_bank_with_tags_and_a_description() {
 fn every_value_in_the_files_lies_on_its_step() {
     for (name, preset) in bank() {
         let file = std::fs::read_to_string(format!("{}/factory/{name}.sdpreset", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let values = file.lines().filter_map(|line| line.trim().strip_prefix("<PARAM id=\"")?.split_once("\" value=\""));
+        let values =
+            file.lines().filter_map(|line| line.trim().strip_prefix("<PARAM id=\"")?.split_once("\" value=\""));
         let mut count = 0;
         for (id, rest) in values {
             let value: f32 = rest.trim_end_matches("\"/>").parse().unwrap();

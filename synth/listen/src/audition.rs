@@ -101,6 +101,25 @@ impl Audition {
         })
     }
 
+    /// The same notes on the two nearest other octaves from C2 to C5.
+    pub(crate) fn on_other_octaves(&self) -> [Self; 2] {
+        let shifts = match self.key() {
+            ..42 => [12, 24],
+            42..66 => [-12, 12],
+            _ => [-24, -12],
+        };
+        shifts.map(|semitones| self.transposed(semitones))
+    }
+
+    /// If both are single notes, this one held for as long as the longer of them.
+    #[must_use]
+    pub fn held_as_long_as(self, other: &Audition) -> Self {
+        match (&self.notes[..], &other.notes[..]) {
+            ([own], [other]) if other.length_s > own.length_s => self.one_note(other.length_s as f32),
+            _ => self,
+        }
+    }
+
     /// The median key.
     pub(crate) fn key(&self) -> u8 {
         let mut keys: Vec<u8> = self.notes.iter().map(|note| note.key).collect();

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use moondust_engine::Patch;
 
+use crate::decibels::power_db;
 use crate::measure::OPENING_S;
-use crate::measure::spectrum::Spectrum;
+use crate::measure::spectrum::{HEARD_HZ, Spectrum};
 use crate::picture::sketch::{Sketch, Sketcher};
 use crate::report::causes::why_silent;
 use crate::{Analyser, Audio, AudioFile, Audition, Budget, Error, Measures};
+
+const CURVE_BANDS_PER_OCTAVE: usize = 6;
 
 /// What a sound is like. It displays as a few sentences, the figures and any warnings.
 #[derive(Clone, Debug)]
@@ -27,6 +30,22 @@ pub struct Heard {
 impl Heard {
     pub fn measures(&self) -> &Measures {
         &self.measures
+    }
+
+    /// The centres of the bands of [`curve_db`](Self::curve_db), from 32 Hz to 16 kHz.
+    pub fn curve_hz() -> Vec<f32> {
+        (0..=9 * CURVE_BANDS_PER_OCTAVE)
+            .map(|band| 31.25 * (band as f32 / CURVE_BANDS_PER_OCTAVE as f32).exp2())
+            .collect()
+    }
+
+    /// The spectrum, for drawing: the share of the energy within a sixth of an octave of each centre.
+    pub fn curve_db(&self) -> Vec<f32> {
+        let (reach, total) = ((1.0f32 / 6.0).exp2(), self.spectrum.power_in(HEARD_HZ).max(f32::MIN_POSITIVE));
+        Self::curve_hz()
+            .into_iter()
+            .map(|hz| power_db(self.spectrum.power_in(hz / reach..hz * reach) / total))
+            .collect()
     }
 }
 

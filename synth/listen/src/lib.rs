@@ -1,4 +1,4 @@
-//! Offline rendering, measurements, pictures, words and matching. It takes patches, never preset names.
+//! Offline rendering, measurements, pictures, words, variations, morphs and matching. It takes patches, never preset names.
 
 mod audio;
 mod audio_file;
@@ -10,6 +10,7 @@ mod guard;
 mod heard;
 pub mod matching;
 mod measure;
+mod morph;
 mod output;
 mod picture;
 mod render;
@@ -17,6 +18,9 @@ mod report;
 mod shape;
 pub mod similarity;
 pub mod song;
+mod spectrogram;
+mod trim;
+mod vary;
 mod wav;
 
 pub use audio::{Audio, peak};
@@ -35,6 +39,7 @@ pub use measure::overtones::{OvertonePattern, Overtones};
 pub use measure::pitch::Pitch;
 pub use measure::tone::{BANDS, Band, Tone};
 pub use measure::{Measures, measure};
+pub use morph::{Morph, MorphPath};
 pub use output::{discard_unfinished_files, retry_while_in_use, write_file};
 pub use picture::{before_and_after, picture};
 pub use render::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer, render};
@@ -44,4 +49,5 @@ pub use shape::{
     Controller, Goal, LastStep, Outcome, ShapeRequest, Shaped, Shift, Wish, WishResult, Word, recipes, shape,
     shape_by_request, wish_completions,
 };
+pub use vary::{Variation, Variations, VaryRequest, vary};
 pub use wav::WavWriter;

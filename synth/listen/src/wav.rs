@@ -101,6 +101,21 @@ impl Audio {
         writer.write(&self.left, &self.right)?;
         writer.finish()
     }
+
+    /// A 16-bit WAV file of at most its first `longest_s`, which is half the size and which every browser plays.
+    pub fn to_16_bit_wav(&self, longest_s: f64) -> Vec<u8> {
+        let sample_format = hound::SampleFormat::Int;
+        let spec = hound::WavSpec { channels: 2, sample_rate: self.rate_hz, bits_per_sample: 16, sample_format };
+        let frames = self.left.iter().zip(&self.right).take((longest_s * f64::from(self.rate_hz)) as usize);
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        let written = hound::WavWriter::new(&mut bytes, spec).and_then(|mut writer| {
+            let mut samples = frames.flat_map(|(left, right)| [left, right]);
+            samples.try_for_each(|sample| writer.write_sample((sample * 32_768.0).round() as i16))?;
+            writer.finalize()
+        });
+        written.expect("memory takes every write");
+        bytes.into_inner()
+    }
 }
 
 #[cfg(test)]

@@ -6,6 +6,23 @@ use crate::{BANDS, Heard, Measures, Modulation};
 /// A band with less of the energy than this is masked by the others.
 const MASKED_BAND_DB: f32 = -36.0;
 const LEAST_VIBRATO_CENTS: f32 = 10.0;
+const LEAST_BAND_CHANGE_DB: f32 = 2.0;
+const LEAST_PITCH_CHANGE_SEMITONES: f32 = 0.12;
+const MOST_DIFFERENCES_IN_A_LINE: usize = 3;
+
+/// One audible way in which two sounds differ.
+pub(crate) struct Difference {
+    /// Its size, as a multiple of the least that can be heard.
+    pub thresholds: f32,
+    pub is_of_loudness: bool,
+    text: String,
+}
+
+impl Difference {
+    fn new(thresholds: f32, text: impl Into<String>) -> Self {
+        Self { thresholds, is_of_loudness: false, text: text.into() }
+    }
+}
 
 /// A figure that is compared.
 struct Figure {
@@ -83,27 +100,40 @@ fn wobble_db(modulation: Option<Modulation>) -> f32 {
 }
 
 impl Figure {
-    fn difference(&self, first: &Measures, second: &Measures) -> Option<String> {
+    fn difference(&self, first: &Measures, second: &Measures) -> Option<Difference> {
         let (from, to) = ((self.read)(first)?, (self.read)(second)?);
-        let is_audible = (to - from).abs() >= self.least.0 + self.least.1 * from.min(to);
-        is_audible.then(|| {
+        let thresholds = (to - from).abs() / (self.least.0 + self.least.1 * from.min(to));
+        (thresholds >= 1.0).then(|| {
             let share = if self.name == CENTROID { format!(", {}", percent_change(from, to)) } else { String::new() };
             let word = self.words[usize::from(to > from)];
-            format!("{word} ({} {} -> {}{share})", self.name, (self.show)(from), (self.show)(to))
+            let text = format!("{word} ({} {} -> {}{share})", self.name, (self.show)(from), (self.show)(to));
+            Difference { thresholds, is_of_loudness: self.name == LOUDNESS, text }
         })
     }
 }
 
 /// Each audible way in which the second note differs from the first, as "darker (centroid 2 kHz -> 1.4 kHz, -30 %)".
 pub fn differences(first: &Measures, second: &Measures) -> Vec<String> {
-    differences_in(first, second, true)
+    texts(differences_in(first, second, true))
 }
 
-fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<String> {
+fn texts(differences: Vec<Difference>) -> Vec<String> {
+    differences.into_iter().map(|difference| difference.text).collect()
+}
+
+/// The largest few, in one line.
+pub(crate) fn in_a_line(mut differences: Vec<Difference>) -> String {
+    differences.sort_by(|first, second| second.thresholds.total_cmp(&first.thresholds));
+    differences.truncate(MOST_DIFFERENCES_IN_A_LINE);
+    texts(differences).join("; ")
+}
+
+pub(crate) fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<Difference> {
+    let utter = |text: String| vec![Difference::new(f32::INFINITY, text)];
     match (first.is_silent(), second.is_silent()) {
         (true, true) => return Vec::new(),
-        (false, true) => return vec!["silent".into()],
-        (true, false) => return vec![format!("no longer silent ({})", loudness(second.level.integrated_lufs))],
+        (false, true) => return utter("silent".into()),
+        (true, false) => return utter(format!("no longer silent ({})", loudness(second.level.integrated_lufs))),
         (false, false) => {}
     }
     // A new tail dilutes a note's integrated loudness, though the note itself is as loud as it was.
@@ -116,7 +146,7 @@ fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<S
     let misleads =
         |figure: &Figure| is_as_loud && figure.name == LOUDNESS || is_only_smeared && figure.name == CENTROID;
     let figures = OF_SOUND.iter().filter(|figure| !misleads(figure)).chain(OF_NOTE.iter().filter(|_| are_notes));
-    let mut found: Vec<String> = figures.filter_map(|figure| figure.difference(first, second)).collect();
+    let mut found: Vec<Difference> = figures.filter_map(|figure| figure.difference(first, second)).collect();
     found.extend(
         [pitch(first, second), holding(first, second).filter(|_| are_notes), bands(first, second)]
             .into_iter()
@@ -125,30 +155,33 @@ fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<S
     found
 }
 
-fn pitch(first: &Measures, second: &Measures) -> Option<String> {
+fn pitch(first: &Measures, second: &Measures) -> Option<Difference> {
     let (from, to) = (first.pitch?, second.pitch?);
     let way = if to.hz > from.hz { "higher" } else { "lower" };
-    ((to.note() - from.note()).abs() >= 0.12)
-        .then(|| format!("{way} (pitch {} -> {})", units::pitch(from), units::pitch(to)))
+    let thresholds = (to.note() - from.note()).abs() / LEAST_PITCH_CHANGE_SEMITONES;
+    (thresholds >= 1.0)
+        .then(|| Difference::new(thresholds, format!("{way} (pitch {} -> {})", units::pitch(from), units::pitch(to))))
 }
 
-fn holding(first: &Measures, second: &Measures) -> Option<String> {
+/// It counts as just audible, since a faint sustain is all that may lie between the two.
+fn holding(first: &Measures, second: &Measures) -> Option<Difference> {
     match (first.envelope.sustain_db, second.envelope.sustain_db) {
-        (Some(_), None) => Some("dies away instead of holding".into()),
-        (None, Some(_)) => Some("holds instead of dying away".into()),
+        (Some(_), None) => Some(Difference::new(1.0, "dies away instead of holding")),
+        (None, Some(_)) => Some(Difference::new(1.0, "holds instead of dying away")),
         _ => None,
     }
 }
 
-fn bands(first: &Measures, second: &Measures) -> Option<String> {
-    let moved: Vec<String> = (BANDS.iter().enumerate())
+fn bands(first: &Measures, second: &Measures) -> Option<Difference> {
+    let (sizes, moved): (Vec<f32>, Vec<String>) = (BANDS.iter().enumerate())
         .filter_map(|(place, band)| {
             let [from, to] = [first, second].map(|sound| sound.tone.bands_db[place]);
-            let is_audible = (to.max(MASKED_BAND_DB) - from.max(MASKED_BAND_DB)).abs() >= 2.0;
-            is_audible.then(|| format!("{} {:+.0}", band.name, to.max(-60.0) - from.max(-60.0)))
+            let thresholds = (to.max(MASKED_BAND_DB) - from.max(MASKED_BAND_DB)).abs() / LEAST_BAND_CHANGE_DB;
+            (thresholds >= 1.0).then(|| (thresholds, format!("{} {:+.0}", band.name, to.max(-60.0) - from.max(-60.0))))
         })
-        .collect();
-    (!moved.is_empty()).then(|| format!("another balance ({} dB)", moved.join(", ")))
+        .unzip();
+    let largest = sizes.into_iter().reduce(f32::max)?;
+    Some(Difference::new(largest, format!("another balance ({} dB)", moved.join(", "))))
 }
 
 impl Heard {
@@ -162,6 +195,11 @@ impl Heard {
 
     /// Each audible way in which this differs from `other`. Envelopes are left out unless both are single notes.
     pub fn differences_from(&self, other: &Heard) -> Vec<String> {
-        differences_in(&other.measures, &self.measures, self.is_one_note && other.is_one_note)
+        texts(differences_in(&other.measures, &self.measures, self.is_one_note && other.is_one_note))
+    }
+
+    /// The largest few of those, in one line.
+    pub fn plainest_differences_from(&self, other: &Heard) -> String {
+        in_a_line(differences_in(&other.measures, &self.measures, self.is_one_note && other.is_one_note))
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn blend(from: &Patch, to: &Patch, share: f32) -> Patch {
     blended
 }
 
-fn between(param: Param, from: f32, to: f32, share: f32) -> f32 {
+pub(crate) fn between(param: Param, from: f32, to: f32, share: f32) -> f32 {
     let is_ratio = matches!(param.unit(), Unit::Hertz | Unit::Seconds | Unit::Milliseconds | Unit::Gain | Unit::Q);
     match param.kind() {
         Kind::Number { .. } if is_ratio && from > 0.0 && to > 0.0 => from * (to / from).powf(share),

@@ -74,7 +74,7 @@ pub(super) fn sorted(patch: &Patch) -> Patch {
 }
 
 /// The same sound with each bell in the place that it has in `other`.
-pub(super) fn aligned_with(patch: &Patch, other: &Patch) -> Patch {
+pub(crate) fn aligned_with(patch: &Patch, other: &Patch) -> Patch {
     reordered(patch, |patch| {
         let cost = |bell: EqBandParams| match (is_idle(patch, bell), is_idle(other, bell)) {
             (true, true) => 0.0,

@@ -8,9 +8,9 @@ use crate::measure::level::LevelMeter;
 use crate::{Audition, Error, Level};
 
 /// The highest peak allowed. It leaves a margin for keys that were not tried.
-pub(super) const CEILING_DBFS: f32 = -0.3;
+pub(crate) const CEILING_DBFS: f32 = -0.3;
 /// A compressor with these settings only adds its make-up gain.
-pub(super) const AMPLIFIER: [(moondust_engine::Param, f32); 5] = [
+pub(crate) const AMPLIFIER: [(moondust_engine::Param, f32); 5] = [
     (CompressorEnabled, 1.0),
     (CompressorType, 0.0),
     (CompressorRatio, 1.0),
@@ -18,12 +18,12 @@ pub(super) const AMPLIFIER: [(moondust_engine::Param, f32); 5] = [
     (CompressorSoftClip, 0.0),
 ];
 
-pub(super) fn level_of(patch: &Patch, audition: &Audition) -> Result<Level, Error> {
+pub(crate) fn level_of(patch: &Patch, audition: &Audition) -> Result<Level, Error> {
     Ok(LevelMeter::of(&audition.render_with_tail(patch, patch[EnvRelease].min(10.0) + 1.0)?)?.0)
 }
 
 /// How much more the master volume can give.
-pub(super) fn master_reserve_db(patch: &Patch) -> f32 {
+pub(crate) fn master_reserve_db(patch: &Patch) -> f32 {
     gain_db(MasterVolume.range().1 / patch[MasterVolume])
 }
 
@@ -36,7 +36,7 @@ pub(super) fn with_master(patch: &Patch, master: f32, peak_dbfs: f32) -> Patch {
 }
 
 /// Adds gain ahead of a master volume that is at its top. A compressor that was off comes in as a plain amplifier.
-pub(super) fn make_up(patch: &mut Patch, gain_db: f32) {
+pub(crate) fn make_up(patch: &mut Patch, gain_db: f32) {
     if patch.inert(CompressorMakeup).is_some() {
         AMPLIFIER.into_iter().chain([(CompressorMakeup, 0.0)]).for_each(|(param, value)| patch.set(param, value));
     }

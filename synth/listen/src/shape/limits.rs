@@ -5,7 +5,7 @@ use moondust_engine::{Param, Patch};
 use super::controller;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct ControlLimits {
+pub(crate) struct ControlLimits {
     pub locked: Vec<Param>,
     pub space_dust_only: bool,
     /// The change will be put on a controller, so routes must be able to make it.

@@ -6,17 +6,17 @@
 
 mod aim;
 mod amount;
-mod blend;
+pub(crate) mod blend;
 mod bracket;
 mod controller;
 mod dirt;
-mod equalizer;
+pub(crate) mod equalizer;
 mod figures;
-mod gain;
+pub(crate) mod gain;
 mod goal;
 mod groups;
 mod levers;
-mod limits;
+pub(crate) mod limits;
 mod measure;
 mod metric;
 mod moves;
@@ -33,7 +33,8 @@ mod score;
 mod search;
 mod settings;
 mod solver;
-mod stages;
+pub(crate) mod stages;
+pub(crate) mod variation;
 mod wish;
 mod word;
 
@@ -106,7 +107,8 @@ fn carry_out(
     }
     let holds: Vec<Hold> =
         steps.iter().filter_map(|step| if let PlanTask::Hold(hold) = step.task { Some(hold) } else { None }).collect();
-    let limits = limits(&steps, request.space_dust_only, controller.is_some());
+    let mut limits = limits(&steps, request.space_dust_only, controller.is_some());
+    limits.locked.extend(&request.off_limits);
     let runner = PlanRunner { audition, budget, limits: &limits, holds: &holds, last_step: request.last_step.as_ref() };
     let mut done = runner.run(patch, steps.clone())?;
     if done.patch == *patch {

@@ -36,6 +36,8 @@ pub struct ShapeRequest {
     /// Uses only the parameters that Space Dust has.
     pub space_dust_only: bool,
     pub last_step: Option<LastStep>,
+    /// Locked too, but not named in the report.
+    pub(crate) off_limits: Vec<Param>,
 }
 
 impl ShapeRequest {
@@ -49,6 +51,7 @@ impl ShapeRequest {
             on: None,
             space_dust_only: false,
             last_step: None,
+            off_limits: Vec::new(),
         }
     }
 
@@ -148,7 +151,7 @@ fn left_alone(text: &str) -> Option<Vec<PlanStep>> {
     Some(steps).filter(|steps| !steps.is_empty() && steps.iter().all(|step| !step.task.changes_something()))
 }
 
-fn locking(text: &str) -> Result<Vec<Param>, String> {
+pub(super) fn locking(text: &str) -> Result<Vec<Param>, String> {
     let folded = |name: &str| phrase::tokens(name).concat();
     let of_section = Section::ALL.into_iter().find(|section| folded(section.name()) == folded(text));
     let of_noun = || {

@@ -69,7 +69,7 @@ pub(super) fn switch_off_the_silenced(before: &Patch, after: &mut Patch) {
 
 /// The same sound, with each stage that only `other` uses switched on as it is there, but silent. From here a stage
 /// comes in smoothly.
-pub(super) fn with_silent_stages_of(patch: &Patch, other: &Patch) -> Patch {
+pub(crate) fn with_silent_stages_of(patch: &Patch, other: &Patch) -> Patch {
     let mut ready = patch.clone();
     let mut bring_in = |switch: Param, amounts: &[Param]| {
         switch.section().params().for_each(|param| ready.set(param, other[param]));
