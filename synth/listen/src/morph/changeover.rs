@@ -78,7 +78,7 @@ fn filters(ends: &[Patch; 2]) -> impl Iterator<Item = Changeover> {
         let [in_start, in_end] = ends.each_ref().map(|end| end.inert(filter.cutoff).is_none());
         let open_hz = open_hz(&ends[0]).zip(open_hz(&ends[1])).map(<[f32; 2]>::from);
         let Some(path) = place.checked_sub(1).map(|place| MOD_FILTERS[place]).filter(|_| in_start != in_end) else {
-            return Some(Changeover::covered([filter.mode], filter.cutoff, open_hz.filter(|_| in_start)?));
+            return open_hz.filter(|_| in_start).map(|hz| Changeover::covered([filter.mode], filter.cutoff, hz));
         };
         let params = [path.show, path.link, filter.mode];
         Some(open_hz.map_or_else(
