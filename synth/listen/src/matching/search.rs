@@ -1,14 +1,13 @@
 //! The plan of the search: improve several starting points and drop the worse ones, refine the best, then remove
 //! what it does not need.
 
-use moondust_engine::groups::{ENVELOPES, EnvelopeParams};
 use moondust_engine::{Param, Patch, SearchStage, Section};
 
 use super::evaluator::{Evaluation, Evaluator, PlayedPatch};
 use super::extras::extras;
 use super::knobs::live_knobs;
 use super::levels::Fidelity;
-use super::moves::Mutator;
+use super::moves::{Mutator, with_key_held};
 use super::slopes::Slopes;
 use super::starts;
 
@@ -31,6 +30,8 @@ const TIDYING: f32 = 0.97;
 /// A recording with more of its energy than this in the octaves that a fidelity does not hear needs a higher one.
 const ROUGH_MOST_HIGHS_DB: f32 = -24.0;
 const DRAFT_MOST_AIR_DB: f32 = -14.0;
+/// A key that is held for this share of a note leaves little of it to the release.
+const NEARLY_THROUGHOUT: f32 = 0.85;
 /// Closer than this, only noise is left.
 const CLOSE_ENOUGH_DB: f32 = 0.05;
 
@@ -56,6 +57,7 @@ pub(super) fn search<'a>(evaluator: &mut Evaluator<'a>, mutator: &mut Mutator) -
     evaluator.set_fidelity(&recording.audio, draft);
     let mut best = evaluator.try_one(&winner.sound);
     improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND, MANY_MOVES);
+    try_key_held(evaluator, mutator, &mut best);
     improve_until(evaluator, mutator, &mut best, MOVES_A_ROUND / 2, LAST_MOVES);
     let best = with_unheard_release(evaluator, mutator, best);
 
@@ -148,22 +150,51 @@ fn improve(
     evaluator.renders() > renders
 }
 
+/// A note that fades slowly after the key is let go may as well have faded by itself. That needs other envelopes
+/// throughout, so a single move seldom finds it, and it is given rounds of its own.
+fn try_key_held(evaluator: &Evaluator, mutator: &mut Mutator, best: &mut Evaluation) {
+    const ROUNDS: usize = 4;
+    if best.sound.hold_s > NEARLY_THROUGHOUT * evaluator.sounding_s {
+        return;
+    }
+    let held = [(0.0, 1.0), (0.0, 1.15), (0.5, 1.5)].map(|(curve, stretch)| {
+        let mut sound = with_key_held(&best.sound, stretch * evaluator.sounding_s, evaluator.seconds());
+        sound.patch.set(Param::EnvCurve, curve);
+        sound
+    });
+    let Some(mut held) = evaluator.rank(&held).into_iter().next() else { return };
+    for _ in 0..ROUNDS {
+        improve(evaluator, mutator, &mut held, SearchStage::Equalizer, 0);
+    }
+    keep_best(best, [held]);
+}
+
 /// With the key held throughout, the recording says nothing of the release. A note that dies away, or that outlasts the
 /// recording, is then given the release that keeps it nearest the recording when the key is let go on the way.
 fn with_unheard_release(evaluator: &Evaluator, mutator: &Mutator, best: Evaluation) -> PlayedPatch {
     const MOST_SUSTAIN: f32 = 0.3;
+    const SILENT_SUSTAIN: f32 = 0.05;
     let PlayedPatch { patch, hold_s } = &best.sound;
-    let dies_away = *hold_s >= evaluator.sounding_s && patch[Param::EnvSustain] <= MOST_SUSTAIN;
+    let dies_away = *hold_s >= evaluator.sounding_s && patch[Param::EnvSustain] <= MOST_SUSTAIN
+        || *hold_s >= (NEARLY_THROUGHOUT * evaluator.sounding_s).max(patch[Param::EnvDecay])
+            && patch[Param::EnvSustain] <= SILENT_SUSTAIN;
     if !dies_away && !mutator.recording.ends_while_held(*hold_s) {
         return best.sound;
     }
     let let_go_s = mutator.signs.outline.releases_s.first().map_or(0.5 * evaluator.sounding_s, |release| release.0);
-    let variants = [0.15, 0.25, 0.35, 0.5, 0.7, 1.0].map(|share| {
-        let released = |patch: Patch, it: &EnvelopeParams| {
-            patch.clone().with(it.release, share * patch[it.decay].max(evaluator.sounding_s))
-        };
-        PlayedPatch { patch: ENVELOPES.iter().fold(patch.clone(), released), hold_s: let_go_s }
-    });
+    let mut variants = Vec::new();
+    for share in [0.15, 0.25, 0.35, 0.5, 0.7, 1.0] {
+        let release_s = share * patch[Param::EnvDecay].max(evaluator.sounding_s);
+        // The filter may close with the level or stay as it is, and a curve that shaped little so far may be straightened.
+        for filter_release_s in [release_s, Param::FilterEnvRelease.range().1] {
+            let released =
+                patch.clone().with(Param::EnvRelease, release_s).with(Param::FilterEnvRelease, filter_release_s);
+            variants.push(PlayedPatch { patch: released.clone(), hold_s: let_go_s });
+            if patch[Param::EnvCurve] != 0.0 {
+                variants.push(PlayedPatch { patch: released.with(Param::EnvCurve, 0.0), hold_s: let_go_s });
+            }
+        }
+    }
     let nearest = evaluator.rank(&variants).into_iter().next();
     nearest
         .map_or(best.sound.clone(), |nearest| PlayedPatch { hold_s: hold_s.max(evaluator.sounding_s), ..nearest.sound })

@@ -47,6 +47,42 @@ fn a_dry_pluck_is_found_from_init_and_gains_no_echo() {
 }
 
 #[test]
+fn the_new_oscillators_and_a_voice_lfo_are_found_by_their_signs() {
+    let plain = Patch::default().with(Osc1Level, 0.5).with(Osc2Level, 0.0).with(EnvSustain, 1.0).with(EnvRelease, 0.05);
+    let with = |settings: &str| {
+        settings.split(' ').filter_map(|setting| setting.split_once('=')).fold(plain.clone(), |patch, (id, text)| {
+            let param = Param::from_id(id).unwrap();
+            patch.clone().with(param, patch.parse(param, text).unwrap().value)
+        })
+    };
+    let signs =
+        |patch: &Patch| signs::Signs::of(&Recording::new(&play(patch, &[(0.0, 2.0, 50)], 48_000, 2.2)).unwrap());
+    let cases = [
+        ("osc1Waveform=Square osc1PulseWidth=20", Osc1PulseWidth, 1.5),
+        ("osc1Waveform=Saw osc1Sync=0.23", Osc1Sync, 0.02),
+        ("osc1Waveform=Sine osc2Waveform=Sine osc2Ratio=2 fmAmount=2.2", FmAmount, 0.5),
+    ];
+    for (settings, param, tolerance) in cases {
+        let wanted = with(settings);
+        let is_right = |wave: &_| {
+            let mut found = plain.clone();
+            signs::FittedWave::apply(wave, &mut found, 0.0);
+            (found[param] - wanted[param]).abs() < tolerance
+        };
+        assert!(signs(&wanted).waves.iter().take(3).any(is_right), "{settings}");
+    }
+
+    let steady = signs(&with("osc1Waveform=Saw"));
+    assert_eq!((steady.is_thick, steady.rates_hz, steady.inharmonic_ratios), (false, vec![], vec![]));
+    assert!(signs(&with("osc1Waveform=Saw osc1UnisonVoices=5 osc1UnisonDetune=0.4")).is_thick);
+    let ringing = signs(&with("osc1Waveform=Sine osc2Waveform=Sine osc2Ratio=2.43 ringLevel=0.3"));
+    assert!(!ringing.inharmonic_ratios.is_empty());
+    let mut swinging = with("osc1Waveform=Saw voiceLfo1Rate=4.3");
+    swinging.set_route(swinging.parse_route("Voice LFO 1 -> amp 40%").unwrap()).unwrap();
+    assert!((signs(&swinging).rates_hz[0] - 4.3).abs() < 0.2);
+}
+
+#[test]
 fn a_narrow_pulse_through_a_ladder_is_beyond_space_dusts_controls_but_not_ours() {
     let ladder = moondust_engine::menus::Menu::value(moondust_engine::menus::FilterModel::Ladder);
     let wanted = pluck().with(Osc1PulseWidth, 14.0).with(FilterModel, ladder).with(FilterCutoff, 1500.0);

@@ -12,6 +12,8 @@ const STEP_HZ: f32 = 0.02;
 /// The frames blur anything faster.
 const FASTEST_HZ: f32 = 18.0;
 const LEAST_FRAMES: usize = 16;
+/// So many frames hear the note's start or its end, which would pass for a swing.
+const EDGE_FRAMES: usize = 4;
 /// A swing is a harmonic's amplitude over its mean, less its trend. Its mean square counts in full from this.
 const PLAIN_SWING: f32 = 0.01;
 /// The share of the harmonics' swings that a rate must explain.
@@ -29,8 +31,10 @@ pub(super) struct Swings {
 
 impl Swings {
     pub fn of(harmonic_powers: &[Vec<f32>], step_s: f32) -> Swings {
-        let tracks = harmonic_powers.iter().take(HARMONICS).filter(|track| track.len() >= LEAST_FRAMES);
-        let strongest = max(tracks.clone().map(|track| mean(track)));
+        let tracks =
+            harmonic_powers.iter().take(HARMONICS).filter(|track| track.len() >= LEAST_FRAMES + 2 * EDGE_FRAMES);
+        let tracks = tracks.map(|track| &track[EDGE_FRAMES..track.len() - EDGE_FRAMES]);
+        let strongest = max(tracks.clone().map(mean));
         let (mut shares, mut total_weight, mut restlessness) = (Vec::new(), 1e-9, 0.0);
         for track in tracks {
             let swing = swing(track);

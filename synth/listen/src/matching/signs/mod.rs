@@ -12,7 +12,7 @@ use crate::decibels::power_db;
 use crate::measure::spectrum::bins_in;
 use crate::measure::stft::Stft;
 use outline::Outline;
-use waves::FittedWave;
+pub(super) use waves::FittedWave;
 
 const MOST_HARMONICS: usize = 32;
 const HIGHEST_HARMONIC_HZ: f32 = 9_000.0;
