@@ -10,8 +10,8 @@ use super::terms::{Term, plain, terms};
 use super::{Catalog, CatalogItem};
 use crate::Origin;
 
-/// When the best preset lacks a word, others that lack one are listed down to this share of its score.
-const NEAR_BEST: f32 = 0.6;
+/// A preset that lacks a word is listed down to this share of the best score: if the best has every word, and if not.
+const NEAR_BEST: [f32; 2] = [0.85, 0.6];
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -70,7 +70,9 @@ impl Catalog {
         let (known, unknown): (Vec<_>, Vec<_>) = wanted.into_iter().partition(|column| column.weight > 0.0);
 
         let is_open_search = known.is_empty() && (unknown.is_empty() || like.is_some());
-        let total_weight: f32 = known.iter().map(|column| column.weight).sum();
+        // An unknown word lowers every score alike.
+        let known_share = known.len() as f32 / (known.len() + unknown.len()) as f32;
+        let total_weight = known.iter().map(|column| column.weight).sum::<f32>() / known_share;
         let is_named = |at: usize| labels[at].name.plain == whole;
         let by_words = |at: usize| match is_open_search || is_named(at) {
             true => 1.0,
@@ -86,9 +88,8 @@ impl Catalog {
             |at: usize| known.iter().filter(move |column| !is_named(at) && !column.answers(at)).map(|it| it.term);
         let (best_lacks, best_score): (Vec<&Term>, f32) =
             ranked.first().map(|&(at, score)| (lacks(at).collect(), score)).unwrap_or_default();
-        ranked.retain(|&(at, score)| {
-            lacks(at).count() == 0 || (!best_lacks.is_empty() && score >= NEAR_BEST * best_score)
-        });
+        let least_score = NEAR_BEST[usize::from(!best_lacks.is_empty())] * best_score;
+        ranked.retain(|&(at, score)| lacks(at).count() == 0 || score >= least_score);
 
         let mut remarks: Vec<String> = self.folder_problem.iter().map(|problem| format!("Note: {problem}.")).collect();
         if self.unmeasured() > 0 && (like.is_some() || Catalog::needs_measuring(text)) {
@@ -104,7 +105,7 @@ impl Catalog {
         if !best_lacks.is_empty() {
             remarks.push(format!("The best fit does not answer to {}.", quoted(&best_lacks)));
         }
-        remarks.extend(how_to_make(&unknown, &best_lacks));
+        remarks.extend(how_to_make(&unknown, &best_lacks, ranked.is_empty()));
 
         let hit = |(at, by_words): (usize, f32)| {
             let item = &self.items[at];

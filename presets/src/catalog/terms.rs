@@ -12,7 +12,7 @@ const MAX_TERMS: usize = 16;
 const LONGEST_PHRASE: usize = 3;
 const FILLERS: &str = "a an the and or with for of in on at to by from over into as that which when is has have it its \
     i me my you want need find give some something very really too quite like kind type style good nice classic please \
-    sound sounds sounding preset presets patch synth percent";
+    sound sounds sounding preset presets patch synth music percent";
 const NEGATIONS: [&str; 4] = ["not", "no", "non", "without"];
 const NUMBERS: [(&str, &str); 4] = [("two", "2"), ("four", "4"), ("eight", "8"), ("sixteen", "16")];
 
@@ -36,12 +36,16 @@ pub(super) struct Term {
 pub(super) fn terms(text: &str, is_compound: impl Fn(&str) -> bool) -> Vec<Term> {
     let text = plain(text);
     let words: Vec<&str> = text.split_whitespace().take(8 * MAX_TERMS).collect();
+    let is_one_word = |first: &str, second: &str| {
+        let joined = stems(&[first, second].concat());
+        joined != stems(first) && is_compound(&joined)
+    };
     let (mut terms, mut rest, mut is_negated) = (Vec::new(), &words[..], false);
     while !rest.is_empty() && terms.len() < MAX_TERMS {
         let is_phrase = |&length: &usize| !synonyms(&stems(&rest[..length].join(" "))).is_empty();
         let (length, word) = match (2..=LONGEST_PHRASE.min(rest.len())).rev().find(is_phrase) {
             Some(length) => (length, rest[..length].join(" ")),
-            None if rest.len() > 1 && is_compound(&stems(&rest[..2].concat())) => (2, rest[..2].concat()),
+            None if rest.len() > 1 && is_one_word(rest[0], rest[1]) => (2, rest[..2].concat()),
             None => (1, rest[0].to_owned()),
         };
         rest = &rest[length..];
@@ -121,7 +125,7 @@ pub(super) fn stems(words: &str) -> String {
     const SHORTEST: usize = 3;
     fn stem(word: &str) -> &str {
         let word = NUMBERS.iter().find(|number| number.0 == word).map_or(word, |number| number.1);
-        let endings = ["s", "ing", "ed", "er", "y", "e"].into_iter();
+        let endings = ["s", "ing", "ed", "er", "y", "e"].into_iter().skip(usize::from(word.ends_with("us")));
         let stem =
             endings.fold(word, |word, end| word.strip_suffix(end).filter(|it| it.len() >= SHORTEST).unwrap_or(word));
         match stem.as_bytes() {
