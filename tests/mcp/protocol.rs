@@ -104,6 +104,7 @@ fn all_that_the_server_says_names_real_tools_and_parameters() {
         }
     }
     assert!(instructions.find("## Signal flow").unwrap() < 2_000, "how to work must survive being cut short");
+    assert!(instructions.find("moondust://guide").unwrap() < 1_000, "and so must the way to the rest");
 }
 
 #[test]
