@@ -165,6 +165,7 @@ fn a_vst3_host_is_called_on_its_own_thread_if_it_has_a_run_loop() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there every host runs the system's message loop")]
 fn a_vst3_host_that_never_runs_its_loop_is_told_all_the_same() {
     isolated(|home| {
         let host = Vst3::load();

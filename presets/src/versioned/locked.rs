@@ -110,9 +110,12 @@ impl VersionedFolder {
 
     fn records_name(&self, subfolder: &str) -> Result<String, Error> {
         let real = |folder: &Path| fs::canonicalize(folder).map_err(Error::io("open", folder));
-        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move.
+        // Every path to one folder must lead to one lock, and MOONDUST_HOME must be free to move, also between systems.
         let path = real(&self.subfolder_path(subfolder))?;
-        let identity = path.strip_prefix(real(self.folders.data())?).unwrap_or(&path).to_string_lossy();
+        let identity = match path.strip_prefix(real(self.folders.data())?) {
+            Ok(inside) => inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+            Err(_) => path.to_string_lossy().into_owned(),
+        };
         Ok(record_name(self.kind.extension, &identity))
     }
 }

@@ -14,6 +14,9 @@ pub(crate) struct UndoContents<'a> {
     pub(crate) current: &'a [u8],
 }
 
+/// The newest edit's note, and the file before and after it.
+type LastEdit = (EditNote, [Vec<u8>; 2]);
+
 impl LockedFolder<'_> {
     /// Goes back one version, and after the last to the original. Lines that were changed by hand since are kept, and
     /// if they touch the step's own lines it refuses. `adapt` may alter the content on its way back.
@@ -59,8 +62,7 @@ impl LockedFolder<'_> {
         Ok(version)
     }
 
-    /// The newest edit's note, and the file before and after it.
-    pub(crate) fn last_edit(&self, file: &StoredFile) -> Result<Option<(EditNote, [Vec<u8>; 2])>, Error> {
+    pub(crate) fn last_edit(&self, file: &StoredFile) -> Result<Option<LastEdit>, Error> {
         let (_, versions) = self.open(file)?;
         let Some(version) = versions.history()?.versions.pop() else { return Ok(None) };
         let Some((before, after)) = versions.record(version.id)?.and_then(|it| Some((it.before, it.after?))) else {

@@ -24,6 +24,8 @@ const MAX_REQUEST_BYTES: usize = 512 * 1024;
 const HANDSHAKE_WITHIN: Duration = Duration::from_secs(10);
 /// Accepting fails while the host is out of file handles, and retrying at once would spin.
 const ACCEPT_RETRY: Duration = Duration::from_millis(200);
+/// A pipe on Windows closes only once its runtime has seen its last read cancelled.
+const PIPES_CLOSE_WITHIN: Duration = Duration::from_millis(20);
 
 /// Opens the instance's socket, and answers on it until the result is dropped.
 pub(crate) fn serve(instance: &Instance) -> io::Result<OwnedThread> {
@@ -46,6 +48,9 @@ pub(crate) fn serve(instance: &Instance) -> io::Result<OwnedThread> {
                         biased;
                         _ = stopped => {}
                         () = accept_clients(endpoint, instance) => {}
+                    }
+                    if cfg!(windows) {
+                        tokio::time::sleep(PIPES_CLOSE_WITHIN).await;
                     }
                 });
             }
