@@ -2,22 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use moondust_engine::{Engine, Event, Patch, Transport};
+use moondust_engine::Engine;
 use rayon::prelude::*;
 
+use super::performance::{BLOCKS_A_SECOND, ORDINARY_HOLD_BLOCKS, Performance, release};
 use crate::decibels::{FLOOR_DB, gain_db, power_db};
-use crate::{Audition, DEFAULT_RATE_HZ, peak};
+use crate::{DEFAULT_RATE_HZ, peak};
 
 /// C1 to C7.
 pub const KEYS: RangeInclusive<u8> = 24..=96;
-const VELOCITY: f32 = 100.0 / 127.0;
 const SILENT_DBFS: f32 = -100.0;
 
-/// Levels are taken in blocks of 50 ms, and the times below are counted in them.
-pub const BLOCKS_A_SECOND: usize = 20;
 const BLOCK_FRAMES: usize = DEFAULT_RATE_HZ as usize / BLOCKS_A_SECOND;
-/// A note of ordinary length: 1.5 s.
-const ORDINARY_HOLD_BLOCKS: usize = 30;
 /// Time for a late echo, or for feedback to build up: 2.5 s.
 const LONGEST_TAIL_BLOCKS: usize = 50;
 /// The 400 ms of momentary loudness.
@@ -55,31 +51,12 @@ impl KeyLevel {
     }
 }
 
-/// How long a key is held: through the attack and a few turns of any modulation.
-pub fn hold_blocks(patch: &Patch, tempo_bpm: f64) -> usize {
-    let hold_s = Audition::suiting(patch, "", tempo_bpm).phrase().length_s();
-    ORDINARY_HOLD_BLOCKS.max((hold_s * BLOCKS_A_SECOND as f64).round() as usize)
-}
-
-/// Starts a note on an engine that is as new.
-pub fn press(engine: &mut Engine, key: u8, tempo_bpm: f64) {
-    engine.set_transport(Transport { tempo_bpm, position_beats: 0.0, playing: true });
-    engine.handle(Event::NoteOn { channel: 0, key, velocity: VELOCITY });
-}
-
-pub fn release(engine: &mut Engine, key: u8) {
-    engine.handle(Event::NoteOff { channel: 0, key });
-}
-
 /// One for each of [`KEYS`], on all cores.
-pub fn levels(patch: &Patch, tempo_bpm: f64) -> Vec<KeyLevel> {
-    let hold_blocks = hold_blocks(patch, tempo_bpm);
-    let play = |key| {
-        let mut engine = Engine::offline(DEFAULT_RATE_HZ as f32, patch);
-        press(&mut engine, key, tempo_bpm);
-        follow_note(&mut engine, key, hold_blocks)
-    };
-    KEYS.into_par_iter().map(play).collect()
+pub fn levels(performance: &Performance) -> Vec<KeyLevel> {
+    let hold_blocks = performance.hold_blocks();
+    KEYS.into_par_iter()
+        .map(|key| follow_note(&mut performance.press(key, DEFAULT_RATE_HZ), key, hold_blocks))
+        .collect()
 }
 
 fn follow_note(engine: &mut Engine, key: u8, hold_blocks: usize) -> KeyLevel {

@@ -4,6 +4,7 @@
 //! change that `screen` finds to be slight is let through without that, while there is room below the ceiling.
 
 mod keyboard;
+mod performance;
 mod screen;
 #[cfg(test)]
 mod tests;
@@ -12,13 +13,15 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use moondust_engine::Patch;
+use moondust_engine::menus::{Menu, RouteSource};
+use moondust_engine::{Patch, Tuning};
 use moondust_score::note_name;
 
 use crate::Audition;
 use crate::decibels::FLOOR_DB;
 use crate::report::units::tenths;
 use keyboard::{KEYS, KeyLevel};
+use performance::{Performance, ways_to_play};
 use screen::TestNotes;
 
 const LARGEST_STEP_DB: f32 = 12.0;
@@ -30,7 +33,9 @@ const LEAST_RISE_DB: f32 = 0.01;
 const SLIGHT_RISE_DB: f32 = 6.0;
 /// An estimated peak must stay this far below the ceiling.
 const ESTIMATE_MARGIN_DB: f32 = 6.0;
-const REMEMBERED_SOUNDS: usize = 64;
+const REMEMBERED_SOUNDS: usize = 128;
+/// As many as there are ways to play one sound.
+const REMEMBERED_TEST_NOTES: usize = 6;
 
 /// A change that adds over 12 dB and ends above -6 dBFS, or that raises a peak to above +12 dBFS.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +46,8 @@ pub struct LevelJump {
     pub peak_dbfs: f32,
     /// The loudest of the keys on which it happens.
     pub key: u8,
+    /// Set if it takes a controller at its top. Of several, the first.
+    pub raised: Option<RouteSource>,
 }
 
 /// Reads as "would add 18.2 dB and peak at -1.0 dBFS on C2".
@@ -50,15 +57,41 @@ impl fmt::Display for LevelJump {
             Some(db) => write!(f, "would add {db:.1} dB")?,
             None => f.write_str("would start from silence")?,
         }
-        write!(f, " and peak at {:+.1} dBFS on {}", tenths(self.peak_dbfs), note_name(self.key))
+        write!(f, " and peak at {:+.1} dBFS on {}", tenths(self.peak_dbfs), note_name(self.key))?;
+        self.raised.map_or(Ok(()), |source| write!(f, " with full {}", source.label()))
     }
 }
 
-/// A patch, and the gain between it and the speakers, such as a song's fader.
+/// A patch as it reaches the speakers.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Amplified<'a> {
     pub patch: &'a Patch,
+    /// Such as a song's fader.
     pub gain_db: f32,
+    /// `None` is equal temperament.
+    pub tuning: Option<&'a Tuning>,
+}
+
+impl<'a> Amplified<'a> {
+    pub fn new(patch: &'a Patch) -> Self {
+        Self { patch, gain_db: 0.0, tuning: None }
+    }
+
+    #[must_use]
+    pub fn with_gain(self, gain_db: f32) -> Self {
+        Self { gain_db, ..self }
+    }
+
+    #[must_use]
+    pub fn with_tuning(self, tuning: Option<&'a Tuning>) -> Self {
+        Self { tuning, ..self }
+    }
+
+    fn played(&self, tempo_bpm: f64, raised: &[RouteSource]) -> Performance {
+        let tuning = self.tuning.copied().unwrap_or_default();
+        Performance { patch: self.patch.clone(), tuning, tempo_bpm, raised: raised.into() }
+    }
 }
 
 /// Judges changes on every key from C1 to C7. It remembers the sounds that it has met, so keep one for a session.
@@ -66,93 +99,103 @@ pub struct Amplified<'a> {
 pub struct LevelGuard {
     /// The one used last comes first.
     sounds: VecDeque<KnownSound>,
-    /// Of the sound screened last, which the next change will most likely start from.
-    test_notes: Option<TestNotes>,
+    /// Of the sounds screened last, which the next change will most likely start from.
+    test_notes: VecDeque<TestNotes>,
 }
 
 struct KnownSound {
-    patch: Patch,
-    tempo_bpm: f64,
+    performance: Performance,
     /// On any key. Without `levels` it is an estimate that errs on the loud side.
     highest_peak_dbfs: f32,
     levels: Option<Arc<[KeyLevel]>>,
 }
 
+/// The gain is in dB.
+type PerformanceAndGain = (Performance, f32);
+
 impl LevelGuard {
     /// What is too loud about going from `before` to `after`, if anything is. Of several sounds before, the loudest
     /// on each key counts. With none there is no step to judge, and only the ceiling applies.
     pub fn jump(&mut self, before: &[Amplified], after: Amplified, tempo_bpm: f64) -> Option<LevelJump> {
-        if let [before] = before
-            && self.is_harmless(*before, after, tempo_bpm)
-        {
+        ways_to_play(before.iter().chain([&after]).map(|sound| sound.patch)).into_iter().find_map(|raised| {
+            let heard = |sound: &Amplified| (sound.played(tempo_bpm, &raised), sound.gain_db);
+            let jump = self.jump_as_played(&before.iter().map(heard).collect::<Vec<_>>(), &heard(&after))?;
+            Some(LevelJump { raised: raised.first().copied(), ..jump })
+        })
+    }
+
+    /// Measures a sound now if its next slight change would otherwise have to wait for that.
+    pub fn prepare(&mut self, sound: Amplified, tempo_bpm: f64) {
+        for raised in ways_to_play([sound.patch].into_iter()) {
+            let performance = sound.played(tempo_bpm, &raised);
+            if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + SLIGHT_RISE_DB) {
+                self.levels(&performance);
+            }
+        }
+    }
+
+    fn jump_as_played(&mut self, before: &[PerformanceAndGain], after: &PerformanceAndGain) -> Option<LevelJump> {
+        if matches!(before, [before] if self.is_harmless(before, after)) {
             return None;
         }
         let limit_dbfs = if before.is_empty() { CEILING_DBFS } else { NEAR_FULL_SCALE_DBFS };
-        let levels = self.levels(after.patch, tempo_bpm);
-        let levels = KEYS.zip(levels.iter().map(|level| level.amplified(after.gain_db)));
+        let levels = self.levels(&after.0);
+        let levels = KEYS.zip(levels.iter().map(|level| level.amplified(after.1)));
         let mut loud: Vec<(u8, KeyLevel)> = levels.filter(|(_, level)| level.peak_dbfs > limit_dbfs).collect();
         loud.sort_by(|(_, a), (_, b)| b.peak_dbfs.total_cmp(&a.peak_dbfs));
         loud.into_iter().find_map(|(key, new)| {
-            let on_key = |sound: &Amplified| {
-                self.levels(sound.patch, tempo_bpm)[usize::from(key - KEYS.start())].amplified(sound.gain_db)
+            let on_key = |(sound, gain_db): &PerformanceAndGain| {
+                self.levels(sound)[usize::from(key - KEYS.start())].amplified(*gain_db)
             };
             judge(key, before.iter().map(on_key).fold(KeyLevel::SILENCE, KeyLevel::max), new)
         })
     }
 
-    /// Measures a sound now if its next slight change would otherwise have to wait for that.
-    pub fn prepare(&mut self, patch: &Patch, tempo_bpm: f64) {
-        if self.known(patch, tempo_bpm).is_none_or(|known| !has_room(known.highest_peak_dbfs + SLIGHT_RISE_DB)) {
-            self.levels(patch, tempo_bpm);
-        }
-    }
-
     /// Whether the change is safe for reasons that are quick to find.
-    fn is_harmless(&mut self, before: Amplified, after: Amplified, tempo_bpm: f64) -> bool {
-        let fader_db = after.gain_db - before.gain_db;
-        if before.patch == after.patch {
+    fn is_harmless(
+        &mut self,
+        (before, old_gain_db): &PerformanceAndGain,
+        (after, gain_db): &PerformanceAndGain,
+    ) -> bool {
+        let fader_db = gain_db - old_gain_db;
+        if before == after {
             return fader_db <= 0.0;
         }
-        let Some(peak_dbfs) = self.known(before.patch, tempo_bpm).map(|known| known.highest_peak_dbfs) else {
+        let peak_dbfs = self.entry(before).highest_peak_dbfs;
+        // Another scale can move keys that the test notes do not play.
+        if peak_dbfs.is_infinite() || before.tuning != after.tuning {
+            return false;
+        }
+        let kept = self.test_notes.iter().position(|notes| notes.performance == *before);
+        let old = kept.and_then(|place| self.test_notes.remove(place)).unwrap_or_else(|| TestNotes::play(before));
+        self.test_notes.truncate(REMEMBERED_TEST_NOTES - 1);
+        self.test_notes.push_front(TestNotes::play(after));
+        let Some(rise_db) = self.test_notes[0].rise_from(&old).filter(|rise_db| rise_db + fader_db <= SLIGHT_RISE_DB)
+        else {
             return false;
         };
-        let kept = self.test_notes.take().filter(|notes| notes.are_of(before.patch, tempo_bpm));
-        let old = kept.unwrap_or_else(|| TestNotes::play(before.patch, tempo_bpm));
-        let new = self.test_notes.insert(TestNotes::play(after.patch, tempo_bpm));
-        let Some(rise_db) = new.rise_from(&old).filter(|rise_db| rise_db + fader_db <= SLIGHT_RISE_DB) else {
-            return false;
-        };
-        let known = self.entry(after.patch, tempo_bpm);
+        let known = self.entry(after);
         if known.levels.is_none() {
             known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
         }
-        has_room(known.highest_peak_dbfs + after.gain_db)
+        has_room(known.highest_peak_dbfs + gain_db)
     }
 
-    fn levels(&mut self, patch: &Patch, tempo_bpm: f64) -> Arc<[KeyLevel]> {
-        let known = self.entry(patch, tempo_bpm);
-        let levels = known.levels.get_or_insert_with(|| keyboard::levels(patch, tempo_bpm).into()).clone();
+    fn levels(&mut self, performance: &Performance) -> Arc<[KeyLevel]> {
+        let known = self.entry(performance);
+        let levels = known.levels.get_or_insert_with(|| keyboard::levels(performance).into()).clone();
         known.highest_peak_dbfs = levels.iter().map(|level| level.peak_dbfs).fold(FLOOR_DB, f32::max);
         levels
     }
 
-    fn known(&self, patch: &Patch, tempo_bpm: f64) -> Option<&KnownSound> {
-        self.sounds.iter().find(|known| known.is(patch, tempo_bpm))
-    }
-
-    fn entry(&mut self, patch: &Patch, tempo_bpm: f64) -> &mut KnownSound {
-        let place = self.sounds.iter().position(|known| known.is(patch, tempo_bpm));
-        let new = || KnownSound { patch: patch.clone(), tempo_bpm, highest_peak_dbfs: f32::INFINITY, levels: None };
+    /// What is known of a sound, which may be nothing.
+    fn entry(&mut self, performance: &Performance) -> &mut KnownSound {
+        let place = self.sounds.iter().position(|known| known.performance == *performance);
+        let new = || KnownSound { performance: performance.clone(), highest_peak_dbfs: f32::INFINITY, levels: None };
         let known = place.and_then(|place| self.sounds.remove(place)).unwrap_or_else(new);
         self.sounds.push_front(known);
         self.sounds.truncate(REMEMBERED_SOUNDS);
         &mut self.sounds[0]
-    }
-}
-
-impl KnownSound {
-    fn is(&self, patch: &Patch, tempo_bpm: f64) -> bool {
-        self.tempo_bpm == tempo_bpm && self.patch == *patch
     }
 }
 
@@ -166,12 +209,13 @@ fn judge(key: u8, old: KeyLevel, new: KeyLevel) -> Option<LevelJump> {
         peaks.iter().filter(|(_, new)| *new > limit_dbfs).map(|(old, new)| new - old).fold(f32::MIN, f32::max)
     };
     let added_db = rise_above(NEAR_FULL_SCALE_DBFS).max(new.loudest_rms_db - old.loudest_rms_db);
-    let jump = LevelJump { added_db: (!old.is_silent()).then_some(added_db), peak_dbfs: new.peak_dbfs, key };
+    let jump =
+        LevelJump { added_db: (!old.is_silent()).then_some(added_db), peak_dbfs: new.peak_dbfs, key, raised: None };
     (added_db > LARGEST_STEP_DB || rise_above(CEILING_DBFS) > LEAST_RISE_DB).then_some(jump)
 }
 
 /// Judges one change, at the audition's tempo. For several, a [`LevelGuard`] is quicker.
 pub fn level_jump(before: &Patch, after: &Patch, audition: &Audition) -> Option<LevelJump> {
-    let [before, after] = [before, after].map(|patch| Amplified { patch, gain_db: 0.0 });
+    let [before, after] = [before, after].map(Amplified::new);
     LevelGuard::default().jump(&[before], after, audition.tempo_bpm())
 }

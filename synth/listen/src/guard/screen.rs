@@ -4,9 +4,9 @@
 //! is slight if the waveform stays nearly the same in every narrow band at every moment. Comparing waveforms, and not
 //! levels, also notices a comb whose teeth have moved within a band.
 
-use moondust_engine::{Engine, Param, Patch};
+use moondust_engine::Param;
 
-use super::keyboard::{self, BLOCKS_A_SECOND};
+use super::performance::{BLOCKS_A_SECOND, Performance, release};
 use crate::decibels::{db_gain, power_db};
 use crate::measure::stft::{Stft, window_frames};
 use crate::{Audio, DEFAULT_RATE_HZ};
@@ -30,8 +30,7 @@ const LEAST_BINS_A_BAND: usize = 3;
 const BANDS_A_BIN_NUMBER: usize = 16;
 
 pub struct TestNotes {
-    patch: Patch,
-    tempo_bpm: f64,
+    pub performance: Performance,
     notes: Vec<TestNote>,
 }
 
@@ -41,26 +40,21 @@ struct TestNote {
 }
 
 impl TestNotes {
-    pub fn play(patch: &Patch, tempo_bpm: f64) -> Self {
-        let noisy = patch.clone().with(Param::NoiseLevel, patch[Param::NoiseLevel].max(ADDED_NOISE_LEVEL));
-        let hold_blocks = keyboard::hold_blocks(patch, tempo_bpm);
+    pub fn play(performance: &Performance) -> Self {
+        let (mut noisy, hold_blocks) = (performance.clone(), performance.hold_blocks());
+        noisy.patch.set(Param::NoiseLevel, noisy.patch[Param::NoiseLevel].max(ADDED_NOISE_LEVEL));
         let note = |key, rate_hz: u32, held_blocks: usize, tail_blocks: usize| {
             let [held, tail] = [held_blocks, tail_blocks].map(|blocks| blocks * rate_hz as usize / BLOCKS_A_SECOND);
             let mut audio = Audio { rate_hz, left: vec![0.0; held + tail], right: vec![0.0; held + tail] };
-            let mut engine = Engine::offline(rate_hz as f32, &noisy);
-            keyboard::press(&mut engine, key, tempo_bpm);
+            let mut engine = noisy.press(key, rate_hz);
             engine.render(&mut audio.left[..held], &mut audio.right[..held]);
-            keyboard::release(&mut engine, key);
+            release(&mut engine, key);
             engine.render(&mut audio.left[held..], &mut audio.right[held..]);
             TestNote { powers: band_powers(&audio), audio }
         };
         let whole = LOW_RATE_KEYS.map(|key| note(key, LOW_RATE_HZ, hold_blocks, TAIL_BLOCKS));
         let notes = whole.into_iter().chain([note(FULL_RATE_KEY, DEFAULT_RATE_HZ, FULL_RATE_BLOCKS, 0)]).collect();
-        Self { patch: patch.clone(), tempo_bpm, notes }
-    }
-
-    pub fn are_of(&self, patch: &Patch, tempo_bpm: f64) -> bool {
-        self.tempo_bpm == tempo_bpm && self.patch == *patch
+        Self { performance: performance.clone(), notes }
     }
 
     /// The most that any band has risen, in dB. `None` if the change is not slight.

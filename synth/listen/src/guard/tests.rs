@@ -3,8 +3,8 @@ use moondust_score::DEFAULT_TEMPO_BPM;
 
 use super::*;
 
-fn plain(patch: &Patch) -> Amplified<'_> {
-    Amplified { patch, gain_db: 0.0 }
+fn at_rest(patch: &Patch) -> Performance {
+    Amplified::new(patch).played(DEFAULT_TEMPO_BPM, &[])
 }
 
 fn patch(changes: &[(&str, &str)]) -> Patch {
@@ -15,8 +15,8 @@ fn patch(changes: &[(&str, &str)]) -> Patch {
 /// With the earlier sound known, so that the screen gets its chance to let the change through.
 fn jump(before: &Patch, after: &Patch) -> Option<LevelJump> {
     let mut guard = LevelGuard::default();
-    guard.prepare(before, DEFAULT_TEMPO_BPM);
-    guard.jump(&[plain(before)], plain(after), DEFAULT_TEMPO_BPM)
+    guard.prepare(Amplified::new(before), DEFAULT_TEMPO_BPM);
+    guard.jump(&[Amplified::new(before)], Amplified::new(after), DEFAULT_TEMPO_BPM)
 }
 
 #[test]
@@ -46,7 +46,8 @@ fn slight_steps_stop_at_the_ceiling_and_may_go_back_down() {
     let start = patch(&[("osc1Level", "1"), ("masterVolume", "2"), ("finalEQEnabled", "on")]);
     let step = |gain_db: u8| start.clone().with(FinalEqB3Gain, gain_db.into());
     let mut guard = LevelGuard::default();
-    let mut between = |from, to| guard.jump(&[plain(&step(from))], plain(&step(to)), DEFAULT_TEMPO_BPM);
+    let mut between =
+        |from, to| guard.jump(&[Amplified::new(&step(from))], Amplified::new(&step(to)), DEFAULT_TEMPO_BPM);
     let (from, held) = (0..15).find_map(|from| Some((from, between(from, from + 1)?))).expect("a step held back");
     assert!((12.0..13.1).contains(&held.peak_dbfs), "{held}");
     assert_eq!(between(from + 2, from + 1), None);
@@ -55,7 +56,7 @@ fn slight_steps_stop_at_the_ceiling_and_may_go_back_down() {
 #[test]
 fn a_fader_counts_and_so_do_the_other_sounds() {
     let (sound, mut guard) = (patch(&[("osc1Level", "1")]), LevelGuard::default());
-    let at = |gain_db| Amplified { patch: &sound, gain_db };
+    let at = |gain_db| Amplified::new(&sound).with_gain(gain_db);
     let mut is_held = |before: &[Amplified], after| guard.jump(before, after, DEFAULT_TEMPO_BPM).is_some();
     assert!(is_held(&[at(-10.0)], at(6.0)));
     assert!(!is_held(&[at(-40.0)], at(-20.0)));
@@ -76,13 +77,13 @@ fn what_the_screen_calls_slight_adds_little_on_every_key() {
             let before = before.with(EnvAttack, 0.01 + random.f32()).with(FilterEnvAttack, 0.01 + random.f32());
             let reach = random.f32().powi(2);
             let after = moved(&before, &mut random, reach);
-            let [old, new] = [&before, &after].map(|patch| TestNotes::play(patch, DEFAULT_TEMPO_BPM));
+            let [old, new] = [&before, &after].map(|patch| TestNotes::play(&at_rest(patch)));
             match new.rise_from(&old) {
                 Some(rise_db) if rise_db > 0.0 => break (before, after, rise_db),
                 _ => {}
             }
         };
-        let [old, new] = [&before, &after].map(|patch| keyboard::levels(patch, DEFAULT_TEMPO_BPM));
+        let [old, new] = [&before, &after].map(|patch| keyboard::levels(&at_rest(patch)));
         let most_db = old.iter().zip(&new).map(|(old, new)| new.peak_dbfs - old.peak_dbfs).fold(0.0, f32::max);
         let moved: Vec<_> = before.differences(&after).map(|param| (param, before[param], after[param])).collect();
         assert!(most_db <= rise_db + ESTIMATE_MARGIN_DB, "{most_db} dB, not {rise_db}: {moved:?} in {before:?}");
@@ -102,8 +103,7 @@ fn moved(patch: &Patch, random: &mut fastrand::Rng, reach: f32) -> Patch {
 #[test]
 fn a_small_move_of_the_cutoff_is_slight() {
     let pad = patch(&[("osc1Waveform", "Saw"), ("filterResonance", "0.2"), ("reverbEnabled", "on")]);
-    let [low, high] =
-        [900.0, 1_100.0].map(|hz| TestNotes::play(&pad.clone().with(FilterCutoff, hz), DEFAULT_TEMPO_BPM));
+    let [low, high] = [900.0, 1_100.0].map(|hz| TestNotes::play(&at_rest(&pad.clone().with(FilterCutoff, hz))));
     assert!(high.rise_from(&low).is_some_and(|db| (3.0..4.5).contains(&db)), "{:?}", high.rise_from(&low));
     assert!(low.rise_from(&high).is_some_and(|db| db < 1.0), "{:?}", low.rise_from(&high));
 }
