@@ -1,7 +1,7 @@
 //! Keeps the edits of a playing track in its song's overrides.
 
 use anyhow::anyhow;
-use moondust_engine::Param;
+use moondust_engine::{Param, Patch};
 use moondust_instance::{Author, SongWriter};
 use moondust_presets::{EditNote, Library};
 use moondust_score::Song;
@@ -27,5 +27,10 @@ impl SongWriter for OverrideWriter {
             .change(&EditNote::new(note, author.to_string()), with_values)
             .map_err(|error| format!("{error:#}"))?;
         Ok(format!("track {:?} of the song {:?}", self.track, self.file.name()))
+    }
+
+    fn stored(&self) -> Option<Patch> {
+        let loaded = self.file.load().ok()?;
+        Some(loaded.patches[loaded.song.find_track(&self.track).ok()?].clone())
     }
 }

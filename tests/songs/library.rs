@@ -127,3 +127,22 @@ fn undo_keeps_what_was_typed_since_or_says_why_it_cannot() {
     let refusal = client.refused("undo_song", json!({"song": "Tune"}));
     assert!(refusal.contains("needs that step") && text() == typed, "{refusal}");
 }
+
+#[test]
+fn a_tracks_routes_are_lines_in_its_song() {
+    let velocity = "Velocity -> pan 20%";
+    let (_home, mut client, text) = with_song(&SONG.replace("\n\n", &format!("\nroutes = ['{velocity}'] # mine\n")));
+    client.ok("play_song", json!({"song": "Tune", "action": "pause"}));
+    assert!(client.ok("read_current_sound", json!({"instance": "lead"})).contains(velocity));
+
+    client.ok("adjust_current_sound", json!({"routes": ["Key -> pitch 1 st"]}));
+    assert!(text().contains(&format!("routes = [\"{velocity}\", \"Key -> pitch 1 st\"] # mine")), "{}", text());
+    client.ok("adjust_current_sound", json!({"routes": ["Velocity -> pan 0"]}));
+    client.ok("play_song", json!({"action": "stop"}));
+    client.ok("play_song", json!({"song": "Tune", "action": "pause"}));
+    let reopened = client.ok("read_current_sound", json!({"instance": "lead"}));
+    assert!(reopened.contains("Key -> pitch 1 st") && !reopened.contains(velocity), "{reopened}");
+
+    let bad = json!({"song": "Tune", "old": "routes = []", "new": "routes = ['Kye -> pitch 1 st']"});
+    assert!(client.refused("edit_song", bad).contains("line 4"));
+}

@@ -34,6 +34,7 @@ loop = "verse"            # when playing: a section, bars such as "5-8", or true
 preset = "Crater Bass"
 volume = -3               # dB; also pan (-1 to 1), mute, solo, transpose, step
 overrides = { filterCutoff = "600 Hz" }
+routes = ["Velocity -> filterCutoff 1 oct"]
 
 [tracks.kick]
 preset = "Impact Kick"
@@ -75,6 +76,7 @@ pub struct Track {
     solo: bool,
     preset_line: usize,
     overrides: Vec<sounds::Override>,
+    routes: sounds::RouteLines,
     step: Option<Ticks>,
     transposition: i32,
 }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::error::{SongError, choices};
 use super::fields::{Field, Fields, SongText, folded, text_of};
 use super::section::{PatternWork, STYLE_KEYS, SongSection, Style, read_step};
-use super::sounds::Override;
+use super::sounds::{Override, RouteLines};
 use super::{Placement, Song, Track};
 use crate::pattern::{MAX_NOTES, split_repeat};
 use crate::phrase::MAX_LENGTH_S;
@@ -24,8 +24,19 @@ const MAX_TEMPO_CHANGES: usize = 50_000;
 const MAX_NAME_CHARACTERS: usize = 40;
 
 const SONG_KEYS: [&str; 8] = ["format", "title", "volume", "arrangement", "loop", "read_only", "tracks", "sections"];
-const TRACK_KEYS: [&str; 10] =
-    ["preset", "overrides", "volume", "pan", "mute", "solo", "transpose", "step", "midi_channel", "midi_program"];
+const TRACK_KEYS: [&str; 11] = [
+    "preset",
+    "overrides",
+    "routes",
+    "volume",
+    "pan",
+    "mute",
+    "solo",
+    "transpose",
+    "step",
+    "midi_channel",
+    "midi_program",
+];
 /// A section's settings and its tracks' names are keys of one table, so no track may be named like a setting.
 pub const RESERVED_NAMES: [&[&str]; 2] = [&STYLE_KEYS, &super::section::SECTION_KEYS];
 
@@ -191,6 +202,7 @@ fn read_track(own: &Field) -> Result<Track, SongError> {
         preset: preset.text()?.trim().into(),
         preset_line: preset.line(),
         overrides: SongError::gather(overrides.iter().flat_map(|table| &table.0).map(Override::read))?,
+        routes: fields.read("routes", RouteLines::read)?.unwrap_or_default(),
         volume_db: read_volume(&fields)?,
         pan: fields.read("pan", |field| field.number(-1.0..=1.0, ""))?.unwrap_or(0.0) as f32,
         mute: fields.read("mute", Field::switch)?.unwrap_or(false),

@@ -1,7 +1,7 @@
-//! A track's sound is its preset with its overrides. This reads them, and writes them back into the text.
+//! A track's sound is its preset with its overrides, and then its routes. This reads them, and writes them back into the text.
 
-use moondust_engine::{Kind, Param, Patch};
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use moondust_engine::{Kind, Param, Patch, Route};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::error::{SongError, choices};
 use super::fields::{Field, SongText, same_name};
@@ -21,8 +21,23 @@ impl Override {
     }
 }
 
+/// A track's `routes`, which add to its preset's or change them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RouteLines {
+    lines: Vec<String>,
+    line: usize,
+}
+
+impl RouteLines {
+    pub fn read(field: &Field) -> Result<Self, SongError> {
+        let expected = "a list such as [\"Velocity -> filterCutoff 1 oct\"]";
+        let text = |value: &Value| value.as_str().map(Into::into).ok_or_else(|| field.bad_element(value, expected));
+        Ok(Self { lines: field.list(expected)?.map(text).collect::<Result<_, _>>()?, line: field.line() })
+    }
+}
+
 impl Track {
-    /// The preset's sound with this track's overrides.
+    /// The preset's sound with this track's overrides and routes.
     pub(super) fn patch(&self, preset: &Patch) -> Result<Patch, SongError> {
         let line_of = |is_meant: &dyn Fn(&Override) -> bool| {
             self.overrides.iter().find(|each| is_meant(each)).map_or(self.preset_line, |each| each.line)
@@ -38,7 +53,10 @@ impl Track {
                 let range = edited.patch.show_range(*param);
                 Err(SongError::at(*line, format!("found \"{value}\", expected {range} for {}", param.id())))
             }
-            None => Ok(edited.patch),
+            None => {
+                let routed = edited.with_routes(&self.routes.lines);
+                Ok(routed.map_err(|error| SongError::at(self.routes.line, error))?.patch)
+            }
         }
     }
 }
@@ -74,20 +92,51 @@ impl Song {
     ) -> Result<String, SongError> {
         let own = &self.tracks[track];
         let wanted = values.iter().fold(own.patch(preset)?, |patch, &(param, value)| patch.with(param, value));
-        let rewritten = |params: &[Param], in_units: bool| {
+        let rewritten = |params: &[Param], in_units: bool, routes: Option<&[String]>| {
             let mut document: DocumentMut = SongText::new(text).document()?.into_mut();
-            let values =
-                params.iter().map(|&param| (param, written(&wanted, param, in_units), wanted[param] != preset[param]));
-            set_overrides(&mut document, &own.name, values);
-            Ok(document.to_string())
+            let value = |&param: &Param| {
+                let is_in_lines = in_units && Route::slot_of(param).is_some();
+                (param, written(&wanted, param, in_units), wanted[param] != preset[param] && !is_in_lines)
+            };
+            set_overrides(&mut document, &own.name, params.iter().map(value));
+            routes.and_then(|lines| set_routes(&mut document, &own.name, lines));
+            Ok::<_, SongError>(document.to_string())
         };
-        let tidy = rewritten(&values.iter().map(|&(param, _)| param).collect::<Vec<_>>(), true)?;
-        if Self::parse(&tidy).and_then(|song| song.tracks[track].patch(preset)).is_ok_and(|patch| patch == wanted) {
-            return Ok(tidy);
+        let slots = Param::ALL.into_iter().filter(|&param| Route::slot_of(param).is_some());
+        let mut params: Vec<Param> = values.iter().map(|&(param, _)| param).collect();
+        let as_typed = rewritten(&params, true, None)?;
+        params.extend(slots);
+        for tidy in [as_typed, rewritten(&params, true, Some(&route_lines(preset, &wanted)))?] {
+            if Self::parse(&tidy).and_then(|song| song.tracks[track].patch(preset)).is_ok_and(|patch| patch == wanted) {
+                return Ok(tidy);
+            }
         }
-        // Values in units can depend on each other: "1/8" implies a sync switch. Stored numbers never do.
-        rewritten(&Param::ALL, false)
+        // Values in units can depend on each other: "1/8" implies a sync switch, and lines cannot leave a gap among the
+        // routes' slots. Stored numbers have no such limits.
+        rewritten(&Param::ALL, false, Some(&[]))
     }
+}
+
+/// The lines that turn the preset's routes into the wanted ones.
+fn route_lines(preset: &Patch, wanted: &Patch) -> Vec<String> {
+    let [old, new] = [preset, wanted].map(|patch| patch.routes().map(|(_, route)| route).collect::<Vec<_>>());
+    let removal = |route: &Route| Route { amount_percent: 0.0, ..*route };
+    let removals = old.iter().map(removal).filter(|gone| !new.iter().any(|route| removal(route) == *gone));
+    let changed = new.iter().copied().filter(|route| !old.contains(route));
+    removals.chain(changed).map(|route| wanted.show_route(route)).collect()
+}
+
+fn set_routes(document: &mut DocumentMut, track: &str, lines: &[String]) -> Option<()> {
+    let tracks = child(document.as_table_mut(), "tracks")?.as_table_like_mut()?;
+    let track = child(tracks, track)?.as_table_like_mut()?;
+    let list = Value::Array(Array::from_iter(lines));
+    match key_where(track, |key| same_name(key, "routes")) {
+        Some(key) if lines.is_empty() && !has_comment(track, &key) => _ = track.remove(&key),
+        Some(key) => replace_value(track.get_mut(&key)?.as_value_mut()?, list),
+        None if lines.is_empty() => {}
+        None => _ = track.insert("routes", Item::Value(list)),
+    }
+    Some(())
 }
 
 /// In real units where those read back exactly.
