@@ -21,7 +21,7 @@ pub struct Likeness {
 impl Likeness {
     pub fn of_recording(path: &Path, budget: &Budget) -> Result<Self> {
         let recording = Recording::read(path, 0.0, None, budget)?;
-        let damage = None;
+        let damage = recording.damage().map(Into::into);
         Ok(Self { character: Character::of_recording(recording.audio())?, left_out: None, damage })
     }
 

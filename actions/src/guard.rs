@@ -1,11 +1,11 @@
 //! The ear guard: works out what a change would do to each sound that is playing, and holds back a jump in level.
 
 use anyhow::{Result, bail};
-use moondust_engine::{Param, Patch};
+use moondust_engine::{Param, Patch, Tuning};
 use moondust_instance::Role;
 use moondust_instance::threads::lock;
 use moondust_listen::Amplified;
-use moondust_score::Song;
+use moondust_score::{Scale, Song};
 use moondust_songs::{LoadedSong, SongFile};
 
 use crate::{Permission, Requester, Snapshot, Workspace};
@@ -21,10 +21,24 @@ impl Workspace {
         synth: &Snapshot,
         values: impl IntoIterator<Item = (Param, f32)>,
     ) -> Result<()> {
-        let (before, gain_db) = (&synth.sound.patch, self.fader_db(synth));
-        let after = values.into_iter().fold(before.clone(), |patch, (param, value)| patch.with(param, value));
-        let [before, after] = [before, &after].map(|patch| Amplified { patch, gain_db });
+        let (patch, tuning) = (&synth.sound.patch, tuning_of(synth));
+        let edited = values.into_iter().fold(patch.clone(), |patch, (param, value)| patch.with(param, value));
+        let gain_db = self.fader_db(synth);
+        let [before, after] =
+            [patch, &edited].map(|it| Amplified::new(it).with_gain(gain_db).with_tuning(tuning.as_ref()));
         self.guard(requester, &[before], after, synth.status().tempo_bpm)
+    }
+
+    /// For another scale, which can move a key onto a resonance.
+    pub(crate) fn guard_scale(&self, requester: &Requester, synth: &Snapshot, scale: Option<&Scale>) -> Result<()> {
+        let sound = Amplified::new(&synth.sound.patch).with_gain(self.fader_db(synth));
+        let (old, new) = (tuning_of(synth), scale.map(Scale::tuning));
+        self.guard(
+            requester,
+            &[sound.with_tuning(old.as_ref())],
+            sound.with_tuning(new.as_ref()),
+            synth.status().tempo_bpm,
+        )
     }
 
     /// For a change of a preset's file, on each synth that follows it.
@@ -58,7 +72,7 @@ impl Workspace {
         // While the file has errors, only the instances know what is being played.
         let earlier: Vec<(&str, Amplified)> = match &old {
             Some(old) => heard_tracks(old).collect(),
-            None => playing.iter().map(|synth| (track_name(synth), unamplified(&synth.sound.patch))).collect(),
+            None => playing.iter().map(|synth| (track_name(synth), Amplified::new(&synth.sound.patch))).collect(),
         };
         let tempo_bpm = playing[0].status().tempo_bpm;
         for (name, after) in heard_tracks(&new) {
@@ -73,7 +87,8 @@ impl Workspace {
             for live in playing.iter().filter(|synth| track_name(synth) == name).map(|synth| &synth.sound.patch) {
                 let edited =
                     moved(before.patch, after.patch).fold(live.clone(), |patch, (p, value)| patch.with(p, value));
-                let (before, after) = (Amplified { patch: live, ..before }, Amplified { patch: &edited, ..after });
+                let (before, after) =
+                    (Amplified::new(live).with_gain(before.gain_db), Amplified::new(&edited).with_gain(after.gain_db));
                 self.guard(requester, &[before], after, tempo_bpm)?;
             }
         }
@@ -88,13 +103,15 @@ impl Workspace {
 
     /// The same for a sound that is not loaded anywhere.
     pub(crate) fn guard_preview(&self, requester: &Requester, patch: &Patch, tempo_bpm: f64) -> Result<()> {
-        self.guard(requester, &[], unamplified(patch), tempo_bpm)
+        self.guard(requester, &[], Amplified::new(patch), tempo_bpm)
     }
 
     /// Does now, once a change has been heard, the measuring that the next one would have to wait for.
-    pub(crate) fn prepare_guard(&self, requester: &Requester, patch: &Patch, tempo_bpm: f64) {
+    pub(crate) fn prepare_guard(&self, requester: &Requester, synth: &Snapshot, patch: &Patch) {
         if matches!(requester.level_jumps, Permission::Withheld(_)) {
-            lock(&self.level_guard).prepare(patch, tempo_bpm);
+            let tuning = tuning_of(synth);
+            let sound = Amplified::new(patch).with_gain(self.fader_db(synth)).with_tuning(tuning.as_ref());
+            lock(&self.level_guard).prepare(sound, synth.status().tempo_bpm);
         }
     }
 
@@ -122,8 +139,8 @@ pub(crate) fn moved<'a>(old: &'a Patch, new: &'a Patch) -> impl Iterator<Item = 
     old.differences(new).map(|param| (param, new[param]))
 }
 
-fn unamplified(patch: &Patch) -> Amplified<'_> {
-    Amplified { patch, gain_db: 0.0 }
+fn tuning_of(synth: &Snapshot) -> Option<Tuning> {
+    synth.scale().as_ref().map(Scale::tuning)
 }
 
 fn track_name(synth: &Snapshot) -> &str {
@@ -133,7 +150,7 @@ fn track_name(synth: &Snapshot) -> &str {
 fn heard_tracks(loaded: &LoadedSong) -> impl Iterator<Item = (&str, Amplified<'_>)> {
     let song = &loaded.song;
     (0..song.tracks().len()).filter(|&track| song.is_heard(track)).map(|track| {
-        let sound = Amplified { patch: &loaded.patches[track], gain_db: track_gain_db(song, track) };
+        let sound = Amplified::new(&loaded.patches[track]).with_gain(track_gain_db(song, track));
         (song.tracks()[track].name.as_str(), sound)
     })
 }

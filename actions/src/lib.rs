@@ -6,6 +6,9 @@
 //! - `live` finds the synths that are running, the original Space Dust included.
 
 mod choosing;
+/// Shared with Moondust's other crates, and no part of the public interface.
+#[doc(hidden)]
+pub mod describe;
 mod find;
 mod guard;
 mod live;
@@ -15,6 +18,7 @@ mod output;
 mod presets;
 mod render;
 mod requester;
+mod scale;
 mod shape;
 mod songs;
 mod sound;
@@ -33,8 +37,9 @@ pub use output::{ClaimedFile, OutputKind, OutputPlan};
 pub use presets::{PresetChange, PresetEdit};
 pub use render::{RenderedWav, render_song_files, render_wav};
 pub use requester::{Permission, Requester};
+pub use scale::read_scale;
 pub use shape::{shape_live_sound, wish_on_live_sound};
 pub use songs::{TextEdit, export_song};
-pub use sound::Direction;
+pub use sound::{Direction, SoundEdit};
 pub use target::{SoundPlace, SoundTarget, TargetChange};
 pub use workspace::Workspace;

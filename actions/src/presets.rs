@@ -1,18 +1,25 @@
 //! Changing stored presets. Each change keeps the version before it, and is guarded on the synths that follow the file.
 
-use anyhow::Result;
-use moondust_engine::Edited;
+use anyhow::{Context, Result, ensure};
+use moondust_engine::groups::MACROS;
+use moondust_engine::{Edited, Param};
 use moondust_instance::Role;
 use moondust_presets::{Entry, Preset, Saved, Version, VersionId};
 
 use crate::{ClaimedFile, Requester, Snapshot, Workspace};
 
+const MACRO_NAME_CHARS: usize = 40;
+
 /// What to change in a preset.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PresetEdit {
     /// Parameter ids with their new values, as typed.
     pub values: Vec<(String, String)>,
+    /// Lines such as `Wheel -> filterCutoff 2 oct`, which count from the new values.
+    pub routes: Vec<String>,
+    /// Macros, as `macro1` or `1`, with their new names. An empty name takes one away.
+    pub macro_names: Vec<(String, String)>,
     /// Separated by commas. They replace the old ones.
     pub tags: Option<String>,
     pub description: Option<String>,
@@ -20,12 +27,28 @@ pub struct PresetEdit {
 
 impl PresetEdit {
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty() && self.tags.is_none() && self.description.is_none()
+        *self == Self::default()
+    }
+
+    /// The macros count from 0.
+    pub fn numbered_macro_names(&self) -> Result<Vec<(usize, String)>> {
+        let numbered = |(id, name): &(String, String)| {
+            let param = Param::find(id).or_else(|_| Param::find(&format!("macro{id}"))).ok();
+            let number = MACROS.iter().position(|&(known, _)| Some(known) == param);
+            let number =
+                number.with_context(|| format!("{id:?} is no macro. They are macro1 to macro{}.", MACROS.len()))?;
+            let is_short_line = name.chars().count() <= MACRO_NAME_CHARS && !name.contains(char::is_control);
+            ensure!(is_short_line, "A macro's name is one line of at most {MACRO_NAME_CHARS} characters.");
+            Ok((number, name.trim().to_owned()))
+        };
+        self.macro_names.iter().map(numbered).collect()
     }
 
     /// All of it or none.
     pub fn apply_to(&self, preset: &mut Preset) -> Result<Edited> {
-        let edited = preset.patch.edited(self.values.iter().map(|(id, value)| (id, value)))?;
+        let edited =
+            preset.patch.edited(self.values.iter().map(|(id, value)| (id, value)))?.with_routes(&self.routes)?;
+        self.numbered_macro_names()?.into_iter().for_each(|(number, name)| preset.macro_names[number] = name);
         edited.named.iter().for_each(|&param| preset.set(param, edited.patch[param]));
         if let Some(tags) = &self.tags {
             preset.tags = Preset::split_tags(tags);

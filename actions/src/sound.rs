@@ -3,6 +3,7 @@
 use anyhow::Result;
 use moondust_engine::Param;
 use moondust_instance::{Edit, LiveAudition};
+use moondust_score::Scale;
 
 use crate::guard::moved;
 use crate::live::explained;
@@ -15,22 +16,42 @@ pub enum Direction {
     Redo,
 }
 
+/// Changes to a live sound that are one undo step.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SoundEdit {
+    pub values: Vec<(Param, f32)>,
+    /// The macros count from 0.
+    pub macro_names: Vec<(usize, String)>,
+    pub note: String,
+    /// Also write them to the loaded preset or the song.
+    pub save: bool,
+}
+
+impl SoundEdit {
+    pub fn new(values: impl IntoIterator<Item = (Param, f32)>, note: impl Into<String>, save: bool) -> Self {
+        Self { values: values.into_iter().collect(), macro_names: Vec::new(), note: note.into(), save }
+    }
+}
+
 /// Hold [`Synths::take_turn`](crate::Synths::take_turn) from taking the snapshot until these return.
 impl Workspace {
-    /// Sets values as one undo step. With `save` they are also written to the loaded preset or the song.
-    pub fn edit_sound(
-        &self,
-        requester: &Requester,
-        synth: &Snapshot,
-        values: Vec<(Param, f32)>,
-        note: &str,
-        save: bool,
-    ) -> Result<SoundChange> {
-        self.guard_values(requester, synth, values.iter().copied())?;
+    pub fn edit_sound(&self, requester: &Requester, synth: &Snapshot, edit: SoundEdit) -> Result<SoundChange> {
+        self.guard_values(requester, synth, edit.values.iter().copied())?;
         requester.stop_if_cancelled()?;
-        let change = synth.apply(Edit::new(requester.author(), values).with_note(note).with_save(save))?;
+        let values = Edit::new(requester.author(), edit.values).with_note(edit.note).with_save(edit.save);
+        let change = synth.apply(values, &edit.macro_names)?;
         self.synths.note_change_on(&change, synth);
-        self.prepare_guard(requester, &change.applied.after, synth.status().tempo_bpm);
+        self.prepare_guard(requester, synth, &change.applied.after);
+        Ok(change)
+    }
+
+    /// Gives a synth a scale, or with `None` equal temperament, as one undo step. No preset holds it.
+    pub fn set_scale(&self, requester: &Requester, synth: &Snapshot, scale: Option<Scale>) -> Result<SoundChange> {
+        self.guard_scale(requester, synth, scale.as_ref())?;
+        requester.stop_if_cancelled()?;
+        let change = synth.set_scale(scale, requester.author())?;
+        self.synths.note_change_on(&change, synth);
         Ok(change)
     }
 

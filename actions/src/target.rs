@@ -7,7 +7,7 @@ use moondust_presets::{Entry, Preset};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
 use crate::guard::moved;
-use crate::{PresetChange, Requester, Snapshot, SoundChange, Synth, Workspace};
+use crate::{PresetChange, Requester, Snapshot, SoundChange, SoundEdit, Synth, Workspace};
 
 /// A live sound or a preset, as it was when it was read.
 #[non_exhaustive]
@@ -56,6 +56,11 @@ impl SoundTarget {
         Audition::suiting(&self.patch, self.name(), self.tempo_bpm)
     }
 
+    /// The edit that sets the values in which `wanted` differs. `save` matters only for a live sound.
+    pub fn edit_towards(&self, wanted: &Patch, note: &str, save: bool) -> SoundEdit {
+        SoundEdit::new(moved(&self.patch, wanted), note, save)
+    }
+
     pub fn is_space_dust(&self) -> bool {
         matches!(&self.place, SoundPlace::Live(snapshot) if matches!(snapshot.synth, Synth::SpaceDust(_)))
     }
@@ -79,18 +84,9 @@ impl Workspace {
         Ok(SoundTarget::of_preset(entry, &preset))
     }
 
-    /// Sets the values in which `wanted` differs from the target's patch. Whatever else has moved since the target was
-    /// read stays where it is. `save` is for a live sound, as in [`edit_sound`](Self::edit_sound).
-    pub fn change_target(
-        &self,
-        requester: &Requester,
-        target: &SoundTarget,
-        wanted: &Patch,
-        note: &str,
-        save: bool,
-    ) -> Result<TargetChange> {
+    /// Makes an edit that was worked out for a target. Whatever else has moved since it was read stays where it is.
+    pub fn change_target(&self, requester: &Requester, target: &SoundTarget, edit: SoundEdit) -> Result<TargetChange> {
         let _turn = self.synths.take_turn();
-        let values = moved(&target.patch, wanted);
         match &target.place {
             SoundPlace::Live(earlier) => {
                 // A search takes a while, and its result must not be written into another preset.
@@ -102,11 +98,12 @@ impl Workspace {
                     loaded.name,
                     synth.name()
                 );
-                Ok(TargetChange::Live(self.edit_sound(requester, &synth, values.collect(), note, save)?.into()))
+                Ok(TargetChange::Live(self.edit_sound(requester, &synth, edit)?.into()))
             }
             SoundPlace::Preset(entry) => {
-                let change = self.change_preset(requester, entry, note, |preset| {
-                    values.for_each(|(param, value)| preset.set(param, value));
+                let change = self.change_preset(requester, entry, &edit.note, |preset| {
+                    edit.values.iter().for_each(|&(param, value)| preset.set(param, value));
+                    edit.macro_names.iter().for_each(|(number, name)| preset.macro_names[*number] = name.clone());
                     Ok(())
                 });
                 Ok(TargetChange::Preset(change?.into()))

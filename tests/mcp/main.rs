@@ -9,7 +9,9 @@ mod limits;
 mod original;
 mod presets;
 mod protocol;
+mod routes;
 mod safety;
+mod scales;
 
 use moondust_test_rig::{Client, Home, Value, assert_says, json};
 

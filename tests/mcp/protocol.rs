@@ -311,7 +311,7 @@ fn resources_and_prompts_can_all_be_read() {
     assert_says(&read("moondust://presets/Caf%C3%A9%20100%25"), &["Café 100%", "osc1Waveform: Saw"]);
     assert_says(&read("moondust://vocabulary"), &["darker", "centroid"]);
     assert_says(&read("moondust://parameters"), &["filterCutoff", "moondust://parameters?page=2"]);
-    assert_says(&read("moondust://parameters?page=2"), &["masterVolume"]);
+    assert_says(&read("moondust://parameters?page=2"), &["[Page 2 of"]);
     std::fs::write(home.preset_path("Broken"), "<PARAM").unwrap();
     for (uri, code) in [("presets/Nothing", -32_002), ("guide?page=9", -32_002), ("presets/Broken", -32_603)] {
         let response = client.exchange("resources/read", json!({"uri": format!("moondust://{uri}")}));

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use moondust_instance::{Applied, Author, Connection, Edit, Error, LiveSound, Role, Status, Step};
+use moondust_instance::{Applied, Author, Connection, Edit, Error, LiveSound, MacroNames, Role, Status, Step};
+use moondust_score::Scale;
 
 use super::space_dust::SpaceDust;
 use crate::Direction;
@@ -111,8 +112,27 @@ impl Snapshot {
         matches!(self.synth, Synth::SpaceDust(_)) || self.status().role == Role::Track
     }
 
-    pub(crate) fn apply(&self, edit: Edit) -> Result<SoundChange> {
-        self.call(edit, Connection::apply, SpaceDust::apply)
+    /// Empty for Space Dust, and for an instance too old to have macros.
+    pub fn macro_names(&self) -> MacroNames {
+        self.synth.connection().and_then(|connection| connection.macro_names().ok()).unwrap_or_default()
+    }
+
+    /// `None` is equal temperament.
+    pub fn scale(&self) -> Option<Scale> {
+        self.synth.connection()?.scale().ok()?
+    }
+
+    pub(crate) fn apply(&self, edit: Edit, macro_names: &[(usize, String)]) -> Result<SoundChange> {
+        if macro_names.is_empty() {
+            return self.call(edit, Connection::apply, SpaceDust::apply);
+        }
+        let cannot = |_: &SpaceDust, _| bail!("The original Space Dust has no macros. Nothing changed.");
+        self.call(edit, |connection, edit| connection.apply_with_macro_names(edit, macro_names), cannot)
+    }
+
+    pub(crate) fn set_scale(&self, scale: Option<Scale>, author: Author) -> Result<SoundChange> {
+        let cannot = |_: &SpaceDust, _| bail!("The original Space Dust cannot play a scale. Nothing changed.");
+        self.call(author, |connection, author| connection.set_scale(scale, author), cannot)
     }
 
     /// The step that going this way would take back or make again.

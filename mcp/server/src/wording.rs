@@ -1,5 +1,6 @@
 //! Settings and changes as text, in real units.
 
+use moondust_actions::describe::{change_lines, is_in_route, new_space_dust_notice, route_changes, route_lines};
 use moondust_actions::text::paragraphs;
 use moondust_actions::{Snapshot, SoundChange, SoundTarget, Synth, TargetChange, measure_change};
 use moondust_engine::{Edited, Param, Patch, Section};
@@ -9,10 +10,13 @@ use moondust_score::DEFAULT_TEMPO_BPM;
 /// More than this is a new sound rather than an edit, and is better read whole.
 const MOST_CHANGES_LISTED: usize = 60;
 
-/// Lines grouped under their sections, in signal order. `line` leaves a parameter out by giving `None`.
-pub fn by_section(line: impl Fn(Param) -> Option<String>) -> String {
+/// Lines grouped under their sections, in signal order. `line` leaves a parameter out by giving `None`, and `routes`
+/// open the section of that name.
+pub fn by_section(line: impl Fn(Param) -> Option<String>, routes: Vec<String>) -> String {
     let block = |section: Section| {
-        let lines: String = section.params().filter_map(&line).map(|line| format!("\n  {line}")).collect();
+        let routes = routes.iter().filter(|_| section == Section::Routes).cloned();
+        let lines: String =
+            routes.chain(section.params().filter_map(&line)).map(|line| format!("\n  {line}")).collect();
         (!lines.is_empty()).then(|| format!("{}:{lines}", section.name()))
     };
     Section::ALL.into_iter().filter_map(block).collect::<Vec<_>>().join("\n")
@@ -27,10 +31,11 @@ pub const INERT_LEGEND: &str = "~ marks a setting that has no effect in this sou
 
 /// A patch by section.
 pub fn settings(patch: &Patch, include_defaults: bool) -> String {
-    let shown = |param: Param| include_defaults || patch[param] != param.default_value();
-    let lines = by_section(|param| {
-        shown(param).then(|| format!("{}: {}{}", param.id(), patch.show(param), inert_mark(patch, param)))
-    });
+    let is_shown =
+        |param: Param| include_defaults || (patch[param] != param.default_value() && !is_in_route(patch, param));
+    let line = |param: Param| format!("{}: {}{}", param.id(), patch.show(param), inert_mark(patch, param));
+    let routes = route_lines(patch).map(|(line, param)| line + inert_mark(patch, param)).collect();
+    let lines = by_section(|param| is_shown(param).then(|| line(param)), routes);
     let scope = match (include_defaults, lines.is_empty()) {
         (true, _) => "All settings.",
         (false, true) => "Every setting is at its default; include_defaults shows them.",
@@ -42,7 +47,7 @@ pub fn settings(patch: &Patch, include_defaults: bool) -> String {
 
 /// A line for each value that moved.
 pub fn changes(before: &Patch, after: &Patch) -> String {
-    listed(before.differences(after).map(|param| change(before, after, param)).collect())
+    listed(change_lines(before, after, "->"))
 }
 
 /// A line for each value that an edit named, with whatever the caller would not expect of it.
@@ -55,7 +60,13 @@ pub fn requested_changes(before: &Patch, after: &Patch, edit: &Edited) -> String
             clamped.into_iter().chain(inert.map(|why| why.to_string())).map(|r| format!(" [{r}]")).collect();
         change(before, after, param) + &remarks
     };
-    listed(edit.named.iter().map(line).collect())
+    let plain = edit.named.iter().filter(|&&param| !is_in_route(before, param) && !is_in_route(after, param));
+    let routes =
+        route_changes(before, after).into_iter().map(|(line, param)| match param.and_then(|it| after.inert(it)) {
+            Some(why) => format!("{line} [{why}]"),
+            None => line,
+        });
+    listed(plain.map(line).chain(routes).collect())
 }
 
 fn change(before: &Patch, after: &Patch, param: Param) -> String {
@@ -99,6 +110,10 @@ pub fn where_kept(change: &SoundChange) -> String {
         Saving::Failed(cause) => format!("The live sound changed, but it could NOT be saved: {cause}"),
     };
     match change.confirmed {
+        None if matches!(change.applied.saving, Saving::Preset(_)) => paragraphs([
+            stored,
+            new_space_dust_notice(&change.applied.before, &change.applied.after).unwrap_or_default(),
+        ]),
         None => stored,
         Some(true) => format!("{stored} Space Dust confirmed that it plays the new values."),
         Some(false) => format!(
@@ -134,7 +149,10 @@ pub fn target_change(target: &SoundTarget, change: &TargetChange) -> String {
         TargetChange::Preset(change) => [
             format!("Changed {} (undo_preset goes back):", target.label),
             changes(&change.saved.before.patch, &change.saved.after.patch),
-            who_follows(&change.followers),
+            paragraphs([
+                new_space_dust_notice(&change.saved.before.patch, &change.saved.after.patch).unwrap_or_default(),
+                who_follows(&change.followers),
+            ]),
         ],
     })
 }

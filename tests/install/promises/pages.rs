@@ -1,6 +1,6 @@
 //! The two reference pages, in Markdown.
 
-use moondust_engine::{Kind, Param, Patch, Section};
+use moondust_engine::{Kind, Param, Patch, Route, Section};
 use moondust_test_rig::Value;
 
 pub fn tools(listing: &[Value]) -> String {
@@ -55,8 +55,13 @@ pub fn parameters() -> String {
         row(&[&id, param.name(), &range, &default, &escaped(param.meaning())])
     };
     let section = |section: Section| {
-        let rows: String = Param::ALL.into_iter().filter(|param| param.section() == section).map(line).collect();
-        format!("\n## {}\n\n{}{rows}", section.name(), heading(&["Id", "Name", "Range", "Default", "Meaning"]))
+        let is_listed =
+            |param: &Param| param.section() == section && Route::slot_of(*param).is_none_or(|slot| slot == 0);
+        let rows: String = Param::ALL.into_iter().filter(is_listed).map(line).collect();
+        let slots =
+            "There are 16 slots like this one. [`routes` and `--route`](assistant.md#routes) fill them for you.\n\n";
+        let opening = if section == Section::Routes { slots } else { "" };
+        format!("\n## {}\n\n{opening}{}{rows}", section.name(), heading(&["Id", "Name", "Range", "Default", "Meaning"]))
     };
     format!(
         "# Parameters\n\nAll {} of them, in signal order. The ids are those of preset files, the tools and `--set`. \

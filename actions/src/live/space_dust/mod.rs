@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use moondust_engine::Route;
 use moondust_instance::threads::lock;
 use moondust_instance::{
     Action, Applied, Author, Change, Edit, Journal, LiveSound, Options, Role, Saving, Status, Step,
@@ -87,7 +88,8 @@ impl SpaceDust {
              Nothing changed. Use save=true; undo_current_sound takes the edit back."
         );
         if let Some((param, _)) = edit.values.iter().find(|(param, _)| param.is_added()) {
-            bail!("The original Space Dust has no {}; only Moondust does. Nothing changed.", param.id());
+            let name = if Route::slot_of(*param).is_some() { "routes" } else { param.id() };
+            bail!("The original Space Dust has no {name}; only Moondust does. Nothing changed.");
         }
         let published = self.files.sound()?;
         let mut after = published.sound.clone();

@@ -42,6 +42,9 @@ pub struct Args {
     /// Keep a section as in the --from preset, or as in Init: "Filter", "amp envelope", "effects"; may be repeated
     #[arg(long, value_name = "SECTION")]
     lock: Vec<String>,
+    /// Use only what the original Space Dust can play
+    #[arg(long)]
+    space_dust_only: bool,
     /// Also write a picture of the recording and the match
     #[arg(long, value_name = "F.png")]
     picture: Option<PathBuf>,
@@ -67,6 +70,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     let mut preset = args.from.as_deref().map(load_preset).transpose()?.map_or_else(Preset::default, |(_, it)| it);
     let mut request = Request::default();
     (request.base, request.key) = (preset.patch.clone(), args.note);
+    request.space_dust_only = args.space_dust_only;
     request.lock(&args.lock.join(","))?;
 
     let interrupted = Arc::new(AtomicBool::new(false));
@@ -93,7 +97,8 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     if let Some(file) = picture_file {
         file.write(&matched.picture(&recording)?)?;
     }
-    let lines = matched.describe(&recording);
+    let mut lines = matched.describe(&recording);
+    lines.extend(preset.space_dust_warning());
     if json {
         let report = serde_json::json!({
             "file": args.out.to_string_lossy(),

@@ -37,7 +37,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     let edit = args.set.edit()?;
     ensure!(
         !is_recording(&args.sound) || edit.is_empty() && args.wav.is_none(),
-        "--set and --wav are for presets, not recordings"
+        "--set, --route and --wav are for presets, not recordings"
     );
     let inputs = args.compare_to.iter().chain([&args.sound]).map(Path::new).chain(args.notes.midi_file());
     let mut plan = OutputPlan::reading(inputs);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use moondust_actions::{OutputKind, OutputPlan, Permission, RenderedWav, render_wav};
+use moondust_actions::{OutputKind, OutputPlan, Permission, RenderedWav, read_scale, render_wav};
 use moondust_listen::{DEFAULT_RATE_HZ, Length, RenderOptions, Renderer};
 
 use super::source::{NotesArgs, SetArgs, apply, load_preset};
@@ -29,6 +29,12 @@ pub struct Args {
     /// Frames rendered at once, as a host's buffer size; it does not change the sound
     #[arg(long, value_name = "N", default_value_t = RenderOptions::default().block_frames)]
     block: usize,
+    /// A Scala scale to play in
+    #[arg(long, value_name = "F.scl")]
+    scale: Option<PathBuf>,
+    /// A Scala keyboard mapping that lays the scale on the keys
+    #[arg(long, value_name = "F.kbm", requires = "scale")]
+    keyboard_map: Option<PathBuf>,
     #[command(flatten)]
     set: SetArgs,
 }
@@ -42,9 +48,12 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     };
     let length = args.seconds.map_or(RenderOptions::default().length, Length::Exactly);
     let options = RenderOptions { rate_hz: args.rate, block_frames: args.block, length };
-    let renderer = Renderer::new(&preset.patch, &phrase, options)?;
-    let inputs = entry.path().into_iter().chain(args.notes.midi_file());
-    let file = OutputPlan::reading(inputs).claim(&args.out, OutputKind::Wav, Permission::Given)?;
+    let scale = args.scale.as_ref().map(|scale| read_scale(scale, args.keyboard_map.as_deref())).transpose()?;
+    let tuning = scale.map(|scale| scale.tuning()).unwrap_or_default();
+    let renderer = Renderer::new(&preset.patch, &phrase, options)?.with_tuning(&tuning);
+    let inputs = [entry.path(), args.notes.midi_file(), args.scale.as_deref(), args.keyboard_map.as_deref()];
+    let file =
+        OutputPlan::reading(inputs.into_iter().flatten()).claim(&args.out, OutputKind::Wav, Permission::Given)?;
 
     let (expected_s, progress) = (args.seconds.unwrap_or(phrase.length_s()), progress_bar("Rendering"));
     let RenderedWav { frames, peak_dbfs, has_rung_out, .. } =
@@ -55,6 +64,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         let file = args.out.to_string_lossy();
         let report = serde_json::json!({
             "file": file, "seconds": seconds, "frames": frames, "rate_hz": args.rate, "peak_dbfs": peak_dbfs,
+            "ignored": phrase.ignored(),
         });
         print_line!("{report}");
         return Ok(());

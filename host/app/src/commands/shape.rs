@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use moondust_actions::describe::change_lines;
 use moondust_actions::{OutputKind, OutputPlan, Permission, SoundTarget};
 use moondust_listen::{Budget, Controller, Goal, ShapeRequest, Word, before_and_after, recipes};
 use serde_json::json;
@@ -136,7 +137,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
         return Ok(());
     }
     print_line!("{shaped}");
-    before.differences(after).for_each(|id| print_line!("  {}: {} -> {}", id.id(), before.show(id), after.show(id)));
+    change_lines(&before, after, "->").iter().for_each(|line| print_line!("  {line}"));
     [out, args.picture].into_iter().flatten().for_each(|path| print_line!("Wrote {}.", path.display()));
     Ok(())
 }

@@ -45,12 +45,16 @@ pub struct SetArgs {
     /// Change a parameter first, as in filterCutoff=1.2kHz; may be repeated
     #[arg(long, value_name = "ID=VALUE")]
     set: Vec<String>,
+    /// Add or change a modulation route, as in "Wheel -> filterCutoff 2 oct"; an amount of 0 removes it; may be repeated
+    #[arg(long, value_name = "LINE")]
+    route: Vec<String>,
 }
 
 impl SetArgs {
     pub fn edit(&self) -> anyhow::Result<PresetEdit> {
         let mut edit = PresetEdit::default();
         edit.values = self.set.iter().map(|change| split_change(change)).collect::<Result<_, _>>()?;
+        edit.routes = self.route.clone();
         Ok(edit)
     }
 }
@@ -94,7 +98,11 @@ impl NotesArgs {
     pub fn phrase(&self) -> anyhow::Result<Option<Phrase>> {
         let Some(path) = &self.midi else { return self.notes.as_deref().map(|notes| self.pattern(notes)).transpose() };
         let bytes = read_limited(path, MAX_MIDI_BYTES as u64)?;
-        Phrase::from_midi(&bytes).map(Some).with_context(|| format!("cannot play {}", path.display()))
+        let phrase = Phrase::from_midi(&bytes).with_context(|| format!("cannot play {}", path.display()))?;
+        if !phrase.ignored().is_empty() {
+            print_error_line!("moondust: these in {} are ignored: {}", path.display(), phrase.ignored().join(", "));
+        }
+        Ok(Some(phrase))
     }
 
     /// The notes that were given, or else one that suits the sound.

@@ -31,6 +31,8 @@ pub struct Argument {
     pub shape: ArgumentType,
     pub description: String,
     pub required: bool,
+    /// Whether a call without it is refused, which some that are listed as required are not.
+    pub is_enforced: bool,
 }
 
 /// Inline and with a single type for each property, as some clients reject anything else.
@@ -56,13 +58,13 @@ pub fn read(arguments: &[Argument], sent: Map<String, Value>) -> Result<Map<Stri
             bail!(unknown(&name, arguments));
         };
         // Some clients fill every optional argument with a null or an empty string.
-        if value.is_null() || (value == "" && !argument.required) {
+        if value.is_null() || (value == "" && !argument.is_enforced) {
             continue;
         }
         let value = argument.shape.read(value).with_context(|| format!("`{name}`"))?;
         checked.insert(name, value);
     }
-    match arguments.iter().find(|each| each.required && !checked.contains_key(each.name)) {
+    match arguments.iter().find(|each| each.is_enforced && !checked.contains_key(each.name)) {
         Some(missing) => bail!("`{}` is missing. {}", missing.name, missing.description),
         None => Ok(checked),
     }
@@ -166,7 +168,8 @@ mod tests {
     use super::*;
 
     fn read_one(shape: ArgumentType, sent: Value) -> Result<Value> {
-        let declared = [Argument { name: "amount", shape, description: "How much.".into(), required: true }];
+        let declared =
+            [Argument { name: "amount", shape, description: "How much.".into(), required: true, is_enforced: true }];
         let Value::Object(sent) = sent else { panic!("arguments are an object") };
         read(&declared, sent).map(|checked| checked["amount"].clone())
     }

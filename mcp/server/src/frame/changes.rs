@@ -10,19 +10,30 @@ use super::{ArgumentType, Call, Tool};
 const CHANGES_HELP: &str = "Parameter ids with their new values, such as {\"filterCutoff\": \"1.2 kHz\", \
     \"osc1Waveform\": \"Saw\", \"reverbEnabled\": \"on\", \"envRelease\": \"*2\"}. A value is a number with or without \
     a unit (\"250 ms\", \"40%\", \"-6 dB\", \"1/8\"), a menu's label, on or off, or relative: \"*0.5\", \"+=3\", \"-=3\". \
-    A bare number, signed or not, is the stored value. list_parameters has the ids.";
+    A bare number, signed or not, is the stored value. list_parameters has the ids. {} sets none.";
+const ROUTES_HELP: &str = "Modulation to add or change, such as [\"Wheel -> filterCutoff 2 oct\", \"Voice LFO 1 -> pitch \
+    0.3 st via Pressure\"]. An amount of 0 removes one. list_parameters with \"routes\" has the sources and targets.";
 
 impl Tool {
     pub fn takes_changes(self) -> Self {
-        self.required("changes", ArgumentType::TextMap, CHANGES_HELP)
+        self.expected("changes", ArgumentType::TextMap, CHANGES_HELP)
+            .optional("routes", ArgumentType::Texts, ROUTES_HELP)
+            .optional(
+                "macro_names",
+                ArgumentType::TextMap,
+                "Names for the macros, such as {\"macro1\": \"Growl\"}. \"\" takes one away.",
+            )
     }
 }
 
 impl Call<'_> {
-    /// What the call's `changes`, `tags` and `description` ask for, which may be nothing.
+    /// What the call's arguments ask for, which may be nothing.
     pub fn edit(&self) -> PresetEdit {
+        let pairs = |name| self.get::<BTreeMap<String, String>>(name).unwrap_or_default().into_iter().collect();
         let mut edit = PresetEdit::default();
-        edit.values = self.get::<BTreeMap<String, String>>("changes").unwrap_or_default().into_iter().collect();
+        edit.values = pairs("changes");
+        edit.routes = self.get("routes").unwrap_or_default();
+        edit.macro_names = pairs("macro_names");
         edit.tags = self.get::<Vec<String>>("tags").map(|tags| tags.join(","));
         edit.description = self.get("description");
         edit
@@ -30,7 +41,9 @@ impl Call<'_> {
 
     /// The same, for a tool that has nothing else to do.
     pub fn needed_edit(&self) -> Result<PresetEdit> {
-        Some(self.edit()).filter(|edit| !edit.is_empty()).ok_or_else(|| anyhow!("`changes` is empty. {CHANGES_HELP}"))
+        Some(self.edit())
+            .filter(|edit| !edit.is_empty())
+            .ok_or_else(|| anyhow!("`changes` is empty or missing, and nothing else is asked for. {CHANGES_HELP}"))
     }
 }
 

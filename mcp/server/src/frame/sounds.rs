@@ -62,6 +62,11 @@ impl Tool {
         self.replaces().noted().optional("save", ArgumentType::Switch, save).guarded().on_sound()
     }
 
+    pub fn keeps_to_space_dust(self) -> Self {
+        let description = "true uses only what the original Space Dust can play. On that synth it always does.";
+        self.optional("space_dust_only", ArgumentType::Switch, description)
+    }
+
     pub fn noted(self) -> Self {
         self.optional(
             "note",

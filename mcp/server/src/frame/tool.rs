@@ -64,12 +64,17 @@ impl Tool {
     }
 
     pub fn required(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
-        self.with(Argument { name, shape, description: description.into(), required: true })
+        self.with(Argument { name, shape, description: description.into(), required: true, is_enforced: true })
+    }
+
+    /// Listed as required, as in Space Dust's connector, although other arguments can stand in for it.
+    pub fn expected(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
+        self.with(Argument { name, shape, description: description.into(), required: true, is_enforced: false })
     }
 
     /// The description says what leaving it out means.
     pub fn optional(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
-        self.with(Argument { name, shape, description: description.into(), required: false })
+        self.with(Argument { name, shape, description: description.into(), required: false, is_enforced: false })
     }
 
     fn with(mut self, argument: Argument) -> Self {
@@ -92,6 +97,7 @@ impl Tool {
                 name: "result",
                 shape: ArgumentType::Text,
                 description: "The reply.".into(),
+                is_enforced: true,
                 required: true,
             };
             listing.output_schema = Some(Arc::new(argument::schema(&[result])));

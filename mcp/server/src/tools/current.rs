@@ -1,8 +1,9 @@
 //! Reading, changing, loading and saving the current sound.
 
-use anyhow::Result;
-use moondust_actions::Direction;
+use anyhow::{Result, ensure};
+use moondust_actions::describe::{macro_names, space_dust_notice};
 use moondust_actions::text::paragraphs;
+use moondust_actions::{Direction, SoundEdit, read_scale};
 use moondust_instance::{Action, PresetSource, Saving};
 use moondust_presets::Preset;
 
@@ -38,6 +39,8 @@ pub fn tools() -> Vec<Tool> {
         )
         .structured()
         .takes_changes()
+        .optional("scale", ArgumentType::Text, "The full path of a Scala .scl file to tune this synth to, or \"off\". Give it alone.")
+        .optional("keyboard_map", ArgumentType::Text, "With scale: the full path of a .kbm file that lays it on the keys.")
         .edits_sound(),
         Tool::new(
             "load_preset",
@@ -98,29 +101,60 @@ pub fn current_settings(state: &ServerState, instance: Option<String>, include_d
     Ok(paragraphs([
         format!("The current sound is {}{unsaved}.", synth.label()),
         wording::warnings(&synth.status().preset.warnings),
+        synth
+            .scale()
+            .map(|scale| format!("It plays in the scale {:?}; measurements use equal temperament.", scale.name()))
+            .unwrap_or_default(),
+        macro_names(&synth.macro_names()).unwrap_or_default(),
         wording::settings(&synth.sound.patch, include_defaults),
     ]))
 }
 
 fn adjust(call: &Call) -> ToolResult {
-    let (workspace, edit) = (call.workspace(), call.needed_edit()?);
+    if let Some(scale) = call.get::<String>("scale") {
+        return set_scale(call, &scale);
+    }
+    ensure!(call.get::<String>("keyboard_map").is_none(), "`keyboard_map` needs `scale`.");
+    let (workspace, asked) = (call.workspace(), call.needed_edit()?);
     let turn = workspace.synths.take_turn();
     let synth = call.synth()?;
-    let edited = edit.apply_to(&mut Preset::new(synth.sound.patch.clone())).map_err(with_parameter_advice)?;
-    let values = edited.named.iter().map(|&param| (param, edited.patch[param])).collect();
-    let change =
-        workspace.edit_sound(&call.requester(), &synth, values, &call.note_or(""), call.get("save").unwrap_or(true))?;
+    let edited = asked.apply_to(&mut Preset::new(synth.sound.patch.clone())).map_err(with_parameter_advice)?;
+    let values = edited.named.iter().map(|&param| (param, edited.patch[param]));
+    let mut edit = SoundEdit::new(values, call.note_or(""), call.get("save").unwrap_or(true));
+    edit.macro_names = asked.numbered_macro_names()?;
+    let change = workspace.edit_sound(&call.requester(), &synth, edit)?;
     drop(turn);
 
     let (before, after) = (&change.applied.before, &change.applied.after);
-    let verb = if before == after { "Nothing moved in" } else { "Changed" };
+    let verb = if before == after && change.applied.step.is_none() { "Nothing moved in" } else { "Changed" };
     Ok(paragraphs([
         format!("{verb} {}:", synth.label()),
         wording::requested_changes(before, after, &edited),
+        if asked.macro_names.is_empty() {
+            String::new()
+        } else {
+            macro_names(&synth.macro_names()).unwrap_or("No macro has a name.".into())
+        },
         wording::effect_on_synth(&synth, &change.applied),
         where_kept(&change),
     ])
     .into())
+}
+
+fn set_scale(call: &Call, scale: &str) -> ToolResult {
+    ensure!(
+        call.edit().is_empty(),
+        "A scale is a step of its own. Give `scale` with {{}} as `changes`. Nothing changed."
+    );
+    let mapping = call.get::<String>("keyboard_map").map(|path| call.path(&path)).transpose()?;
+    let is_off = scale.trim().eq_ignore_ascii_case("off");
+    let scale = (!is_off).then(|| read_scale(&call.path(scale)?, mapping.as_deref())).transpose()?;
+    let _turn = call.workspace().synths.take_turn();
+    let synth = call.synth()?;
+    let tuning = scale.as_ref().map_or("equal temperament".into(), |scale| format!("the scale {:?}", scale.name()));
+    call.workspace().set_scale(&call.requester(), &synth, scale)?;
+    Ok(format!("Tuned {} to {tuning}. That belongs to the instance, and stays when a preset is loaded.", synth.name())
+        .into())
 }
 
 fn load(call: &Call) -> ToolResult {
@@ -159,7 +193,8 @@ fn save(call: &Call) -> ToolResult {
         PresetSource::Song => "Later edits go to the song.".into(),
         _ => "It stays on its unsaved sound until the musician loads that preset.".into(),
     };
-    Ok(format!("Saved the sound of {} as the preset {name:?}. {later}", synth.name()).into())
+    let saved = format!("Saved the sound of {} as the preset {name:?}. {later}", synth.name());
+    Ok(paragraphs([saved, space_dust_notice(&change.applied.after).unwrap_or_default()]).into())
 }
 
 fn step(call: &Call, direction: Direction) -> ToolResult {

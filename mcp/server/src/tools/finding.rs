@@ -69,6 +69,7 @@ pub fn tools() -> Vec<Tool> {
         )
         .optional("picture", ArgumentType::Switch, "true adds a picture of the recording and the match.")
         .optional("save", ArgumentType::Switch, "true also writes the match over the loaded preset. Default false.")
+        .keeps_to_space_dust()
         .replaces()
         .noted()
         .guarded()
@@ -108,6 +109,7 @@ fn match_sound(call: &Call) -> ToolResult {
     let mut request = Request::default();
     (request.base, request.tempo_bpm) = (target.patch.clone(), target.tempo_bpm);
     request.lock(&call.get::<Vec<String>>("lock").unwrap_or_default().join(","))?;
+    request.space_dust_only = call.is_on("space_dust_only") || target.is_space_dust();
     let key =
         |text: String| parse_note(&text).with_context(|| format!("`key` is {text:?}; give one such as \"A2\" or 45."));
     request.key = call.get("key").map(key).transpose()?;
@@ -148,7 +150,11 @@ fn match_sound(call: &Call) -> ToolResult {
     } else if patch == target.patch {
         format!("Nothing came closer than {} already is, so nothing changed.", target.label)
     } else {
-        let change = call.workspace().change_target(&call.requester(), &target, &patch, &note, call.is_on("save"))?;
+        let change = call.workspace().change_target(
+            &call.requester(),
+            &target,
+            target.edit_towards(&patch, &note, call.is_on("save")),
+        )?;
         wording::target_change(&target, &change)
     };
     Ok(Reply::from(paragraphs([report, effect])).with_picture(picture))

@@ -1,7 +1,9 @@
 //! Reading, comparing, creating and editing presets.
 
 use anyhow::Result;
+use moondust_actions::describe::{macro_names, new_space_dust_notice, route_changes};
 use moondust_actions::text::{counted, paragraphs, printable_line};
+use moondust_engine::{Param, Patch};
 use moondust_presets::{Entry, Origin, Preset};
 
 use super::current::{DEFAULTS_HELP, PRESET_HELP};
@@ -55,7 +57,7 @@ pub fn tools() -> Vec<Tool> {
             "create_preset",
             "Create a preset",
             "Writes a new preset: a copy of `based_on` with `changes`. It never overwrites, and does not load it. Use \
-             it to build a sound from scratch, or with {} as changes to copy one before shaping it. To keep what is \
+             it to build a sound from scratch, or without changes to copy one before shaping it. To keep what is \
              playing, use save_current_sound.",
             create,
         )
@@ -116,23 +118,29 @@ pub fn preset_settings(state: &ServerState, name: &str, include_defaults: bool) 
         format!("The preset {:?}{kind}.", entry.name),
         labels(&preset),
         wording::warnings(&preset.warnings()),
+        preset.space_dust_warning().unwrap_or_default(),
         wording::settings(&preset.patch, include_defaults),
     ]))
 }
 
 fn labels(preset: &Preset) -> String {
     let line = |label: &str, text: &str| if text.is_empty() { String::new() } else { format!("{label}: {text}") };
-    paragraphs([line("Description", &preset.description), line("Tags", &preset.tags.join(", "))])
+    paragraphs([
+        line("Description", &preset.description),
+        line("Tags", &preset.tags.join(", ")),
+        macro_names(&preset.macro_names).unwrap_or_default(),
+    ])
 }
 
 fn compare(call: &Call) -> ToolResult {
     let load = |argument| call.workspace().preset_target(&call.need::<String>(argument)?);
     let (first, second) = (load("first")?, load("second")?);
     let (a, b) = (&first.patch, &second.patch);
-    let lines = by_section(|param| {
-        let side = |patch: &moondust_engine::Patch| patch.show(param) + inert_mark(patch, param);
+    let line = |param: Param| {
+        let side = |patch: &Patch| patch.show(param) + inert_mark(patch, param);
         (a[param] != b[param]).then(|| format!("{}: {} -> {}", param.id(), side(a), side(b)))
-    });
+    };
+    let lines = by_section(line, route_changes(a, b).into_iter().map(|(line, _)| line).collect());
     let differences = counted(a.differences(b).count(), "setting");
     Ok(paragraphs([
         format!("From {} to {}: {differences} changed.", first.label, second.label),
@@ -159,6 +167,7 @@ fn create(call: &Call) -> ToolResult {
         format!("Created the preset {:?} from {:?}. load_preset makes it the current sound.", entry.name, base.name),
         wording::requested_changes(&original.patch, &preset.patch, &edited),
         wording::warnings(&preset.warnings()),
+        preset.space_dust_warning().unwrap_or_default(),
         if edited.named.is_empty() {
             String::new()
         } else {
@@ -171,7 +180,7 @@ fn create(call: &Call) -> ToolResult {
 fn adjust(call: &Call) -> ToolResult {
     let entry = call.workspace().library().find(&call.need::<String>("preset")?)?;
     let edit = call.needed_edit()?;
-    let relabels = edit.tags.is_some() || edit.description.is_some();
+    let relabels = edit.tags.is_some() || edit.description.is_some() || !edit.macro_names.is_empty();
     let apply = |preset: &mut Preset| edit.apply_to(preset).map_err(with_parameter_advice);
     let change = call.workspace().change_preset(&call.requester(), &entry, &call.note_or(""), apply)?;
     let saved = &change.saved;
@@ -183,6 +192,7 @@ fn adjust(call: &Call) -> ToolResult {
         if relabels { labels(&saved.after) } else { String::new() },
         wording::warnings(&saved.after.warnings()),
         effect_on_preset(&entry.name, before, after),
+        new_space_dust_notice(before, after).unwrap_or_default(),
         who_follows(&change.followers),
     ])
     .into())

@@ -98,10 +98,9 @@ fn shape(call: &Call) -> ToolResult {
         )
     } else {
         let (note, save) = (call.note_or(&shaped.note), call.get("save").unwrap_or(true));
-        wording::target_change(
-            &target,
-            &call.workspace().change_target(&call.requester(), &target, &shaped.patch, &note, save)?,
-        )
+        let mut edit = target.edit_towards(&shaped.patch, &note, save);
+        edit.macro_names.extend(shaped.macro_name.clone());
+        wording::target_change(&target, &call.workspace().change_target(&call.requester(), &target, edit)?)
     };
     let reply = Reply::from(paragraphs([shaped.to_string(), changes, wording::warnings(&target.warnings)]));
     // The edit has been made, so a picture that fails must not turn the reply into an error.

@@ -1,9 +1,10 @@
 //! What is running, how loud it is, and what has changed.
 
 use anyhow::Result;
+use moondust_actions::describe::{is_in_route, route_changes};
 use moondust_actions::text::{ago, counted, paragraphs};
 use moondust_actions::{Snapshot, Synth};
-use moondust_instance::{Action, Connection, Meters, PresetSource, Step};
+use moondust_instance::{Action, Change, Connection, Meters, PresetSource, Step};
 
 use crate::frame::{ArgumentType, Tool};
 use crate::state::ServerState;
@@ -140,11 +141,19 @@ fn step_line(snapshot: &Snapshot, step: &Step) -> String {
         Action::Undo => "undid a step",
         Action::Redo => "redid a step",
     };
+    // The step's values are set into the present sound, which gives them their units.
+    let with = |value: fn(&Change) -> f32| {
+        step.changes.iter().fold(snapshot.sound.patch.clone(), |patch, change| patch.with(change.param, value(change)))
+    };
+    let (before, after) = (with(|change| change.before), with(|change| change.after));
+    let plain =
+        step.changes.iter().filter(|each| !is_in_route(&before, each.param) && !is_in_route(&after, each.param));
     let show = |param, value| snapshot.sound.patch.show_brief(param, value);
-    let mut values: Vec<_> = (step.changes.iter())
+    let mut values: Vec<_> = plain
         .map(|each| {
             format!("{} {} -> {}", each.param.id(), show(each.param, each.before), show(each.param, each.after))
         })
+        .chain(route_changes(&before, &after).into_iter().map(|(line, _)| line))
         .collect();
     if values.len() > VALUES_A_STEP {
         let more = values.split_off(VALUES_A_STEP).len();

@@ -5,7 +5,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use moondust_actions::text::printable_line;
 use moondust_actions::{PresetEdit, Workspace};
 use moondust_presets::{Folders, Library, VersionId};
@@ -111,6 +111,9 @@ enum PresetCommand {
 struct ChangeArgs {
     #[command(flatten)]
     set: SetArgs,
+    /// Name a macro, as in macro1=Growl; may be repeated
+    #[arg(long, value_name = "MACRO=NAME")]
+    macro_name: Vec<String>,
     /// Tags, separated by commas; they replace the old ones
     #[arg(long)]
     tags: Option<String>,
@@ -142,12 +145,14 @@ fn act(action: PresetCommand, workspace: &Workspace) -> Result<Report> {
         PresetCommand::Create { name, based_on, changes } => {
             let (_, mut preset) = library.load_name_or_path(&based_on)?;
             apply(&changes.edit()?, &mut preset)?;
-            done("Created", &library.create(&name, &preset)?)
+            let mut report = done("Created", &library.create(&name, &preset)?);
+            report.lines.extend(preset.space_dust_warning());
+            report
         }
         PresetCommand::Edit { name, changes, note, confirm } => {
             let edit = changes.edit()?;
             if edit.is_empty() {
-                bail!("say what to change, with --set, --tags or --description");
+                bail!("say what to change, with --set, --route, --macro-name, --tags or --description");
             }
             let (requester, entry) = (confirm.requester(AUTHOR), library.find(&name)?);
             changed("Edited", &workspace.change_preset(&requester, &entry, &note, |preset| apply(&edit, preset))?.saved)
@@ -184,6 +189,10 @@ impl ChangeArgs {
     fn edit(self) -> Result<PresetEdit> {
         let mut edit = self.set.edit()?;
         (edit.tags, edit.description) = (self.tags, self.description);
+        for pair in &self.macro_name {
+            let (id, name) = pair.split_once('=').context("--macro-name takes MACRO=NAME, as in macro1=Growl")?;
+            edit.macro_names.push((id.into(), name.into()));
+        }
         Ok(edit)
     }
 }

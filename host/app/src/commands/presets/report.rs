@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use moondust_engine::Patch;
+use moondust_actions::describe::{change_lines, macro_names, new_space_dust_notice, route_lines};
+use moondust_engine::{Param, Patch, Section};
 use moondust_presets::{EditNote, Entry, Library, Origin, Preset, Saved, Version};
 use serde_json::{Value, json};
 
@@ -44,21 +45,33 @@ pub fn show(entry: &Entry, preset: &Preset, all: bool) -> Report {
     lines.extend(preset.description.lines().map(Into::into));
     lines.extend((!preset.tags.is_empty()).then(|| format!("Tags: {}", preset.tags.join(", "))));
     lines.extend(preset.warnings().iter().map(|warning| format!("Warning: {warning}")));
-    let mut values = serde_json::Map::new();
-    for section in moondust_engine::Section::ALL {
-        let shown: Vec<_> = section.params().filter(|&param| all || patch[param] != param.default_value()).collect();
+    lines.extend(preset.space_dust_warning());
+    lines.extend(macro_names(&preset.macro_names));
+    let is_listed = |&param: &Param| all || patch[param] != param.default_value();
+    let routes: Vec<String> = route_lines(patch).map(|(line, _)| line).collect();
+    for section in Section::ALL {
+        let shown: Vec<String> = match section {
+            Section::Routes => routes.clone(),
+            _ => section
+                .params()
+                .filter(is_listed)
+                .map(|param| format!("{:<30} {}", param.id(), patch.show(param)))
+                .collect(),
+        };
         if !shown.is_empty() {
             lines.extend([String::new(), section.name().into()]);
         }
-        for param in shown {
-            lines.push(format!("  {:<30} {}", param.id(), patch.show(param)));
-            values.insert(param.id().into(), number(patch[param]));
-        }
+        lines.extend(shown.iter().map(|line| format!("  {line}")));
     }
+    let listed = Section::ALL.into_iter().flat_map(Section::params).filter(is_listed);
+    let values: serde_json::Map<_, _> = listed.map(|param| (param.id().into(), number(patch[param]))).collect();
     let mut json = entry_json(entry);
     json["tags"] = json!(preset.tags);
     json["description"] = json!(preset.description);
     json["warnings"] = json!(preset.warnings());
+    json["macro_names"] = json!(preset.macro_names);
+    json["routes"] = json!(routes);
+    json["space_dust_notice"] = json!(preset.space_dust_warning());
     json["values"] = values.into();
     Report { lines, json }
 }
@@ -71,9 +84,10 @@ pub fn number(value: f32) -> Value {
 pub fn changed<T>(verb: &str, saved: &Saved<T>) -> Report {
     let (before, after): (&Patch, &Patch) = (&saved.before.patch, &saved.after.patch);
     let mut report = done(if saved.before == saved.after { "Nothing changed in" } else { verb }, &saved.entry);
+    report.lines.extend(change_lines(before, after, "→").iter().map(|line| format!("  {line}")));
+    report.lines.extend(new_space_dust_notice(before, after));
     report.json["changes"] = json!({});
     for param in after.differences(before) {
-        report.lines.push(format!("  {}: {} → {}", param.id(), before.show(param), after.show(param)));
         report.json["changes"][param.id()] = json!({ "before": number(before[param]), "after": number(after[param]) });
     }
     report
