@@ -21,7 +21,7 @@ use crate::Audition;
 use crate::decibels::FLOOR_DB;
 use crate::report::units::tenths;
 use keyboard::{KEYS, KeyLevel};
-use performance::{Performance, ways_to_play};
+use performance::{Performance, WayToPlay, hurried, ways_to_play};
 use screen::TestNotes;
 
 const LARGEST_STEP_DB: f32 = 12.0;
@@ -35,7 +35,7 @@ const SLIGHT_RISE_DB: f32 = 6.0;
 const ESTIMATE_MARGIN_DB: f32 = 6.0;
 const REMEMBERED_SOUNDS: usize = 128;
 /// As many as there are ways to play one sound.
-const REMEMBERED_TEST_NOTES: usize = 6;
+const REMEMBERED_TEST_NOTES: usize = 7;
 
 /// A change that adds over 12 dB and ends above -6 dBFS, or that raises a peak to above +12 dBFS.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,9 +88,10 @@ impl<'a> Amplified<'a> {
         Self { tuning, ..self }
     }
 
-    fn played(&self, tempo_bpm: f64, raised: &[RouteSource]) -> Performance {
+    fn played(&self, tempo_bpm: f64, way: &WayToPlay) -> Performance {
         let tuning = self.tuning.copied().unwrap_or_default();
-        Performance { patch: self.patch.clone(), tuning, tempo_bpm, raised: raised.into() }
+        let patch = if way.is_hurried { hurried(self.patch) } else { self.patch.clone() };
+        Performance { patch, tuning, tempo_bpm, raised: way.raised.clone() }
     }
 }
 
@@ -117,17 +118,17 @@ impl LevelGuard {
     /// What is too loud about going from `before` to `after`, if anything is. Of several sounds before, the loudest
     /// on each key counts. With none there is no step to judge, and only the ceiling applies.
     pub fn jump(&mut self, before: &[Amplified], after: Amplified, tempo_bpm: f64) -> Option<LevelJump> {
-        ways_to_play(before.iter().chain([&after]).map(|sound| sound.patch)).into_iter().find_map(|raised| {
-            let heard = |sound: &Amplified| (sound.played(tempo_bpm, &raised), sound.gain_db);
+        ways_to_play(before.iter().chain([&after]).map(|sound| sound.patch)).into_iter().find_map(|way| {
+            let heard = |sound: &Amplified| (sound.played(tempo_bpm, &way), sound.gain_db);
             let jump = self.jump_as_played(&before.iter().map(heard).collect::<Vec<_>>(), &heard(&after))?;
-            Some(LevelJump { raised: raised.first().copied(), ..jump })
+            Some(LevelJump { raised: way.raised.first().copied(), ..jump })
         })
     }
 
     /// Measures a sound now if its next slight change would otherwise have to wait for that.
     pub fn prepare(&mut self, sound: Amplified, tempo_bpm: f64) {
-        for raised in ways_to_play([sound.patch].into_iter()) {
-            let performance = sound.played(tempo_bpm, &raised);
+        for way in ways_to_play([sound.patch].into_iter()) {
+            let performance = sound.played(tempo_bpm, &way);
             if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + SLIGHT_RISE_DB) {
                 self.levels(&performance);
             }

@@ -1,7 +1,8 @@
 //! All that decides how loud a key is: the patch, the scale, the tempo, and how the key is played.
 
+use moondust_engine::groups::VOICE_LFOS;
 use moondust_engine::menus::RouteSource;
-use moondust_engine::{Engine, Event, Patch, Transport, Tuning};
+use moondust_engine::{Engine, Event, Param, Patch, Transport, Tuning};
 
 use crate::Audition;
 
@@ -23,13 +24,45 @@ pub struct Performance {
     pub raised: Vec<RouteSource>,
 }
 
+#[derive(Default)]
+pub struct WayToPlay {
+    pub raised: Vec<RouteSource>,
+    /// Whether it is the [`hurried`] patch that is played.
+    pub is_hurried: bool,
+}
+
 /// The ways in which to play these patches: at rest, and then with each of the player's controllers that a route uses
-/// at its top, alone and all together.
-pub fn ways_to_play<'a>(patches: impl Iterator<Item = &'a Patch>) -> Vec<Vec<RouteSource>> {
+/// at its top, alone and all together. Slow modulation adds one more.
+pub fn ways_to_play<'a>(patches: impl Iterator<Item = &'a Patch> + Clone) -> Vec<WayToPlay> {
+    let is_slow = patches.clone().any(|patch| hurried(patch) != *patch);
     let sources: Vec<_> = patches.flat_map(Patch::routes).flat_map(|(_, route)| [route.source, route.via]).collect();
     let used: Vec<_> = PLAYED_SOURCES.into_iter().filter(|source| sources.contains(source)).collect();
     let alone = used.iter().map(|&source| vec![source]);
-    [Vec::new()].into_iter().chain(alone).chain((used.len() > 1).then(|| used.clone())).collect()
+    let raised = [Vec::new()].into_iter().chain(alone).chain((used.len() > 1).then(|| used.clone()));
+    let slow = is_slow.then(|| WayToPlay { raised: used.clone(), is_hurried: true });
+    raised.map(|raised| WayToPlay { raised, is_hurried: false }).chain(slow).collect()
+}
+
+/// The patch with its slow sources of modulation sped up, so that an ordinary note meets their peaks.
+pub fn hurried(patch: &Patch) -> Patch {
+    const LONGEST_S: f32 = 0.5;
+    const SLOWEST_HZ: f32 = 0.7;
+    let is_used = |source| patch.routes().any(|(_, route)| route.source == source || route.via == source);
+    let mut hurried = patch.clone();
+    if is_used(RouteSource::ModEnv) && patch[Param::ModEnvDelay] + patch[Param::ModEnvAttack] > 2.0 * LONGEST_S {
+        [Param::ModEnvDelay, Param::ModEnvAttack]
+            .into_iter()
+            .for_each(|time| hurried.set(time, patch[time].min(LONGEST_S)));
+    }
+    for lfo in VOICE_LFOS.iter().filter(|lfo| is_used(lfo.source)) {
+        hurried.set(lfo.fade_in, patch[lfo.fade_in].min(2.0 * LONGEST_S));
+        if patch[lfo.sync] == lfo.sync.default_value() {
+            hurried.set(lfo.rate, patch[lfo.rate].max(SLOWEST_HZ));
+        } else if patch.show(lfo.sync).ends_with("bars") {
+            hurried = hurried.with(lfo.sync, lfo.sync.default_value()).with(lfo.rate, SLOWEST_HZ);
+        }
+    }
+    hurried
 }
 
 impl Performance {

@@ -4,7 +4,7 @@ use moondust_score::DEFAULT_TEMPO_BPM;
 use super::*;
 
 fn at_rest(patch: &Patch) -> Performance {
-    Amplified::new(patch).played(DEFAULT_TEMPO_BPM, &[])
+    Amplified::new(patch).played(DEFAULT_TEMPO_BPM, &WayToPlay::default())
 }
 
 fn patch(changes: &[(&str, &str)]) -> Patch {
@@ -39,6 +39,23 @@ fn shortening_a_slow_attack_is_a_jump() {
     let slow = patch(&[("osc1Level", "1"), ("masterVolume", "2"), ("envAttack", "8")]);
     assert!(jump(&slow, &slow.clone().with(EnvAttack, 0.01)).is_some());
     assert_eq!(jump(&slow.clone().with(EnvAttack, 0.01), &slow), None);
+}
+
+#[test]
+fn a_route_is_judged_at_its_top_however_late_that_comes() {
+    let quiet = [
+        ("osc1Level", "0.1"),
+        ("osc2Level", "0"),
+        ("masterVolume", "2"),
+        ("modEnvDelay", "20 s"),
+        ("voiceLfo1Rate", "0.01 Hz"),
+    ];
+    let quiet = patch(&quiet);
+    for source in ["Wheel", "Mod Env", "Voice LFO 1"] {
+        let route = format!("{source} -> osc1Level 90%");
+        let routed = quiet.edited([("macro1", "0")]).unwrap().with_routes([route]).unwrap().patch;
+        assert!(jump(&quiet, &routed).is_some(), "{source}");
+    }
 }
 
 #[test]
