@@ -1,5 +1,5 @@
 //! How fast `moondust song render` is on an eight-track song of three minutes, and whether one ten times as long needs
-//! more memory. Both times include measuring the mix and the tracks, and writing the file.
+//! more memory. Every track has automation, one ducks, and the limiter is on. Both times include measuring the mix and the tracks, and writing the file.
 //!
 //! `cargo bench -p moondust --bench song -- [--times N]`
 
@@ -28,10 +28,16 @@ struct Args {
 }
 
 /// The example's chorus over and over, with the one track that rests there playing as well.
+/// Each track's cutoff and volume never stop moving.
 fn song_of(choruses: u32) -> anyhow::Result<String> {
     let arrangement = EXAMPLE.lines().find(|line| line.starts_with("arrangement")).context("no arrangement")?;
-    let looped = EXAMPLE.replace(arrangement, &format!("arrangement = [\"chorus*{choruses}\"]"));
-    Ok(looped.replace("[sections.chorus]\n", "[sections.chorus]\nkeys = \"[Am7]:3 x:2 . x:2\"\n"))
+    let looped = EXAMPLE.replace(arrangement, &format!("limiter = true\narrangement = [\"chorus*{choruses}\"]"));
+    let ducked = looped.replace("[tracks.pad]\n", "[tracks.pad]\nduck = { by = \"kick\" }\n");
+    let tracks = EXAMPLE.lines().filter_map(|line| line.strip_prefix("[tracks.")?.strip_suffix(']'));
+    let lanes: String = tracks
+        .map(|track| format!("'{track}.filterCutoff' = '*0.3 -> *1'\n'{track}.volume' = '-> +=9 -> +=3'\n"))
+        .collect();
+    Ok(ducked.replace("[sections.chorus]\n", &format!("[sections.chorus]\nkeys = \"[Am7]:3 x:2 . x:2\"\n{lanes}")))
 }
 
 /// Linux keeps a process's highest resident memory for as long as it lives.

@@ -5,7 +5,7 @@ use moondust_engine::{Param, Patch, Tuning};
 use moondust_instance::Role;
 use moondust_instance::threads::lock;
 use moondust_listen::Amplified;
-use moondust_score::{Scale, Song};
+use moondust_score::{Scale, Song, TrackAutomation};
 use moondust_songs::{LoadedSong, SongFile};
 
 use crate::{Permission, Requester, Snapshot, Workspace};
@@ -70,35 +70,48 @@ impl Workspace {
         let Ok(new) = LoadedSong::from_text(&self.folders, text) else { return Ok(()) };
         let old = file.load().ok();
         // While the file has errors, only the instances know what is being played.
-        let earlier: Vec<(&str, Amplified)> = match &old {
-            Some(old) => heard_tracks(old).collect(),
-            None => playing.iter().map(|synth| (track_name(synth), Amplified::new(&synth.sound.patch))).collect(),
+        let earlier = match &old {
+            Some(old) => heard_tracks(old)?,
+            None => playing
+                .iter()
+                .map(|it| HeardTrack { name: track_name(it), patches: vec![it.sound.patch.clone()], gain_db: 0.0 })
+                .collect(),
         };
         let tempo_bpm = playing[0].status().tempo_bpm;
-        for (name, after) in heard_tracks(&new) {
-            let Some(&(_, before)) = earlier.iter().find(|(known, _)| *known == name) else {
-                // A track that joins is judged against those that were heard already.
-                let others: Vec<_> = earlier.iter().map(|&(_, sound)| sound).collect();
-                self.guard(requester, &others, after, tempo_bpm)?;
-                continue;
-            };
-            self.guard(requester, &[before], after, tempo_bpm)?;
+        // Faders that were driving the limiter would be heard in full.
+        if old.as_ref().is_some_and(|old| old.song.has_limiter()) {
+            self.guard_song_start(requester, &new)?;
+        }
+        for after in heard_tracks(&new)? {
+            let own = earlier.iter().find(|known| known.name == after.name);
+            // A track that joins is judged against those that were heard already.
+            let before: Vec<_> =
+                own.map_or(&earlier[..], std::slice::from_ref).iter().flat_map(HeardTrack::sounds).collect();
+            let is_known =
+                |sound: &Amplified| before.iter().any(|it| it.patch == sound.patch && it.gain_db >= sound.gain_db);
+            after
+                .sounds()
+                .filter(|it| !is_known(it))
+                .try_for_each(|it| self.guard(requester, &before, it, tempo_bpm))?;
             // Values that were tried without saving stay under the edit.
-            for live in playing.iter().filter(|synth| track_name(synth) == name).map(|synth| &synth.sound.patch) {
-                let edited =
-                    moved(before.patch, after.patch).fold(live.clone(), |patch, (p, value)| patch.with(p, value));
+            let Some(own) = own else { continue };
+            for live in playing.iter().filter(|synth| track_name(synth) == after.name).map(|synth| &synth.sound.patch) {
+                let edited = moved(&own.patches[0], &after.patches[0])
+                    .fold(live.clone(), |patch, (p, value)| patch.with(p, value));
                 let (before, after) =
-                    (Amplified::new(live).with_gain(before.gain_db), Amplified::new(&edited).with_gain(after.gain_db));
+                    (Amplified::new(live).with_gain(own.gain_db), Amplified::new(&edited).with_gain(after.gain_db));
                 self.guard(requester, &[before], after, tempo_bpm)?;
             }
         }
         Ok(())
     }
 
-    /// For starting to play a song. There is no level before it, so only the ceiling applies.
+    /// For starting to play a song. There is no level before it, so only the ceiling applies, which a limited
+    /// mix cannot reach.
     pub fn guard_song_start(&self, requester: &Requester, loaded: &LoadedSong) -> Result<()> {
         let tempo_bpm = loaded.song.tempo().changes()[0].bpm;
-        heard_tracks(loaded).try_for_each(|(_, track)| self.guard(requester, &[], track, tempo_bpm))
+        let tracks = if loaded.song.has_limiter() { Vec::new() } else { heard_tracks(loaded)? };
+        tracks.iter().flat_map(HeardTrack::sounds).try_for_each(|sound| self.guard(requester, &[], sound, tempo_bpm))
     }
 
     /// The same for a sound that is not loaded anywhere.
@@ -126,11 +139,10 @@ impl Workspace {
 
     /// The gain after a synth, as far as it is known: that of a track in a song of the library.
     fn fader_db(&self, synth: &Snapshot) -> f32 {
-        let in_song = || {
-            let song = SongFile::find(&self.folders, &synth.status().host).ok()?.notes().ok()?;
-            Some(track_gain_db(&song, song.find_track(track_name(synth)).ok()?))
+        let gain_db = |(song, track): (Song, usize)| {
+            Some(highest_gain_db(&song, &song.automation(track, &synth.sound.patch).ok()?))
         };
-        (synth.status().role == Role::Track).then(in_song).flatten().unwrap_or(0.0)
+        self.song_track_of(synth).and_then(gain_db).unwrap_or(0.0)
     }
 }
 
@@ -147,15 +159,28 @@ fn track_name(synth: &Snapshot) -> &str {
     synth.status().track.as_deref().unwrap_or_default()
 }
 
-fn heard_tracks(loaded: &LoadedSong) -> impl Iterator<Item = (&str, Amplified<'_>)> {
-    let song = &loaded.song;
-    (0..song.tracks().len()).filter(|&track| song.is_heard(track)).map(|track| {
-        let sound = Amplified::new(&loaded.patches[track]).with_gain(track_gain_db(song, track));
-        (song.tracks()[track].name.as_str(), sound)
-    })
+struct HeardTrack<'a> {
+    name: &'a str,
+    /// Its own sound, and then the extremes of its automation.
+    patches: Vec<Patch>,
+    gain_db: f32,
 }
 
-fn track_gain_db(song: &Song, track: usize) -> f32 {
-    let [left, right] = song.gains(track);
-    (20.0 * left.max(right).log10()).max(MUTED_DB)
+impl HeardTrack<'_> {
+    fn sounds(&self) -> impl Iterator<Item = Amplified<'_>> {
+        self.patches.iter().map(|patch| Amplified::new(patch).with_gain(self.gain_db))
+    }
+}
+
+fn heard_tracks(LoadedSong { song, patches, .. }: &LoadedSong) -> Result<Vec<HeardTrack<'_>>> {
+    let heard = |track: usize| {
+        let automation = song.automation(track, &patches[track])?;
+        let (patches, gain_db) = (automation.extreme_patches(&patches[track]), highest_gain_db(song, &automation));
+        Ok(HeardTrack { name: &song.tracks()[track].name, patches, gain_db })
+    };
+    (0..patches.len()).filter(|&track| song.is_heard(track)).map(heard).collect()
+}
+
+fn highest_gain_db(song: &Song, automation: &TrackAutomation) -> f32 {
+    (20.0 * automation.highest_gain(song).log10()).max(MUTED_DB)
 }

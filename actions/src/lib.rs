@@ -39,7 +39,7 @@ pub use render::{RenderedWav, render_song_files, render_wav};
 pub use requester::{Permission, Requester};
 pub use scale::read_scale;
 pub use shape::{shape_live_sound, wish_on_live_sound};
-pub use songs::{TextEdit, export_song};
+pub use songs::{SongTrack, TextEdit, TrackChange, export_song};
 pub use sound::{Direction, SoundEdit};
 pub use target::{SoundPlace, SoundTarget, TargetChange};
 pub use workspace::Workspace;

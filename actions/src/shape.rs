@@ -39,17 +39,21 @@ fn as_last_step(step: &Step, now: &Patch) -> Option<LastStep> {
 }
 
 impl Workspace {
-    /// The request with what only the target knows: its last step, and whether the original Space Dust plays it.
+    /// The request with what only the target knows: its last step, what is automated, and whether the original
+    /// Space Dust plays it.
     pub fn request_on(&self, target: &SoundTarget, mut request: ShapeRequest) -> Result<ShapeRequest> {
         request.space_dust_only |= match &target.place {
             SoundPlace::Live(_) => target.is_space_dust(),
             SoundPlace::Preset(entry) => self.followers(entry).iter().any(|it| matches!(it.synth, Synth::SpaceDust(_))),
+            SoundPlace::Track(_) => false,
         };
+        request.lock.extend(self.automated_params(&target.place).iter().map(|param| param.id().to_owned()));
         if request.refers_to_last_step() {
             request.last_step = match &target.place {
                 SoundPlace::Live(synth) => {
                     synth.next_step(Direction::Undo)?.and_then(|step| as_last_step(&step, &target.patch))
                 }
+                SoundPlace::Track(track) => self.last_step_of_track(track, &target.patch)?,
                 SoundPlace::Preset(entry) => {
                     let stored = self.library().last_step(entry)?;
                     stored.map(|(before, note)| LastStep { before: before.patch, note: note.text })

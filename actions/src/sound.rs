@@ -109,7 +109,7 @@ impl Workspace {
     ) -> Result<Option<String>> {
         let synth = match &target.place {
             SoundPlace::Live(synth) => Some(synth),
-            SoundPlace::Preset(_) => {
+            SoundPlace::Preset(_) | SoundPlace::Track(_) => {
                 self.guard_preview(requester, &target.patch, target.tempo_bpm)?;
                 None
             }

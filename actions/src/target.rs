@@ -7,9 +7,9 @@ use moondust_presets::{Entry, Preset};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
 use crate::guard::moved;
-use crate::{PresetChange, Requester, Snapshot, SoundChange, SoundEdit, Synth, Workspace};
+use crate::{PresetChange, Requester, Snapshot, SongTrack, SoundChange, SoundEdit, Synth, TrackChange, Workspace};
 
-/// A live sound or a preset, as it was when it was read.
+/// A live sound, a preset or a song's track, as it was when it was read.
 #[non_exhaustive]
 pub struct SoundTarget {
     pub patch: Patch,
@@ -24,12 +24,14 @@ pub struct SoundTarget {
 pub enum SoundPlace {
     Live(Box<Snapshot>),
     Preset(Entry),
+    Track(Box<SongTrack>),
 }
 
 /// What [`Workspace::change_target`] did.
 pub enum TargetChange {
     Live(Box<SoundChange>),
     Preset(Box<PresetChange<()>>),
+    Track(Box<TrackChange>),
 }
 
 impl SoundTarget {
@@ -48,12 +50,14 @@ impl SoundTarget {
         match &self.place {
             SoundPlace::Live(synth) => &synth.status().preset.name,
             SoundPlace::Preset(entry) => &entry.name,
+            SoundPlace::Track(track) => &track.preset,
         }
     }
 
-    /// A phrase that suits it.
+    /// A track's own notes, or else a phrase that suits it.
     pub fn audition(&self) -> Audition {
-        Audition::suiting(&self.patch, self.name(), self.tempo_bpm)
+        let own = if let SoundPlace::Track(track) = &self.place { track.notes.clone() } else { None };
+        own.unwrap_or_else(|| Audition::suiting(&self.patch, self.name(), self.tempo_bpm))
     }
 
     /// The edit that sets the values in which `wanted` differs. `save` matters only for a live sound.
@@ -108,6 +112,7 @@ impl Workspace {
                 });
                 Ok(TargetChange::Preset(change?.into()))
             }
+            SoundPlace::Track(track) => Ok(TargetChange::Track(self.change_track(requester, track, &edit)?.into())),
         }
     }
 }

@@ -5,7 +5,7 @@ use moondust_engine::{Event, Param, Patch};
 use moondust_instance::{Instance, Role, Setup};
 use moondust_listen::{Goal, ShapeRequest, Wish, wish_completions};
 use moondust_presets::{Folders, Preset, decode_text};
-use moondust_score::{MAX_LENGTH_S, Phrase, Scale, Song, import_midi};
+use moondust_score::{MAX_LENGTH_S, MidiError, Phrase, Scale, Song, import_midi};
 
 /// Panics on a fault, and says whether the input was accepted.
 pub type Check = fn(&[u8]) -> bool;
@@ -84,6 +84,19 @@ fn pattern(bytes: &[u8]) -> bool {
     true
 }
 
+fn assert_automation_plays(song: &Song, patch: &Patch) {
+    const RATE_HZ: f64 = 8_000.0;
+    let automation = song.automation(0, patch).expect("automation that has been checked");
+    let end = (song.length_s() * RATE_HZ) as u64;
+    for frame in (0..=17).map(|step| end * step / 16) {
+        let moment = automation.at(song, RATE_HZ, (frame, end), |_, value| assert!(value.is_finite()));
+        assert!(
+            moment.steady_frames > 0 && moment.gains.iter().all(|&gain| gain <= 1.001 * automation.highest_gain(song))
+        );
+    }
+    automation.extreme_patches(patch).iter().for_each(assert_playable);
+}
+
 fn song(bytes: &[u8]) -> bool {
     let text = Song::cleaned(&decode_text(bytes));
     Song::without_read_only_mark(&text);
@@ -92,9 +105,13 @@ fn song(bytes: &[u8]) -> bool {
     let init = Patch::default();
     let patches_of = |song: &Song| song.patches(|_| Ok::<_, &str>(init.clone()));
     if let Ok(mut patches) = patches_of(&song) {
+        assert_automation_plays(&song, &patches[0]);
         patches[0].set(Param::FilterCutoff, 432.0);
         let edited = song.with_overrides(&text, 0, &init, &[(Param::FilterCutoff, 432.0)]).expect("an override");
-        assert_eq!(Song::parse(&edited).and_then(|song| patches_of(&song)), Ok(patches), "{edited}");
+        // Automation that is relative to the cutoff may now be out of range.
+        if !song.automated_params(0).contains(&Param::FilterCutoff) {
+            assert_eq!(Song::parse(&edited).and_then(|song| patches_of(&song)), Ok(patches), "{edited}");
+        }
     }
     let notes: usize = (0..song.tracks().len()).map(|track| song.note_count(track)).sum();
     if (1..=MOST_NOTES_EXPORTED).contains(&notes) && song.bar_count() <= MOST_BARS_EXPORTED {
@@ -108,7 +125,12 @@ fn midi(bytes: &[u8]) -> bool {
     if let Ok(phrase) = Phrase::from_midi(bytes) {
         assert_in_order(&phrase);
     }
-    import_midi(bytes, "Title").is_ok_and(|imported| Song::parse(&imported.text).is_ok())
+    let imported = import_midi(bytes, "Title");
+    assert!(!matches!(imported, Err(MidiError::NoSong(_))), "the import wrote a song with errors: {imported:?}");
+    imported.is_ok_and(|imported| {
+        Song::parse(&imported.text).and_then(|song| song.patches(|_| Ok::<_, &str>(Patch::default()))).expect("a song");
+        true
+    })
 }
 
 fn state(bytes: &[u8]) -> bool {

@@ -211,11 +211,14 @@ impl SongControl {
     fn version(&mut self) -> Box<SongVersion> {
         let song = &self.loaded.song;
         let slot = |(index, track): (usize, &LiveTrack)| {
-            let gains = song.gains(index);
-            let synth =
-                (!track.has_synth).then(|| Box::new(TrackSynth::new(track.instance.audio_side(self.rate_hz), gains)));
+            let synth = (!track.has_synth).then(|| {
+                let mut side = track.instance.audio_side(self.rate_hz);
+                side.set_seed(song.seed(index, &self.loaded.patches));
+                Box::new(TrackSynth::new(side))
+            });
             let values = track.pending_params.iter().map(|&param| (param, track.written[param])).collect();
-            TrackSlot { id: track.id, synth, values, gains }
+            let automation = song.automation(index, &track.written).expect("loading a song checks its automation");
+            TrackSlot { id: track.id, synth, values, automation, is_fading_out: false }
         };
         let slots = self.tracks.iter().enumerate().map(slot).collect();
         self.last_number += 1;

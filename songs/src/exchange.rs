@@ -16,7 +16,7 @@ pub fn import_file(path: &Path) -> Result<(String, String)> {
     let title = path.file_stem().unwrap_or_default().to_string_lossy();
     let Imported { text, left_out, .. } =
         import_midi(&bytes, &title).with_context(|| format!("cannot import {}", path.display()))?;
-    let remark = format!("A song holds only notes, so these messages were left out: {}.", left_out.join(", "));
+    let remark = format!("A song has no place for these, so they were left out: {}.", left_out.join(", "));
     Ok((text, if left_out.is_empty() { String::new() } else { remark }))
 }
 

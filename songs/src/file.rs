@@ -13,8 +13,9 @@ use crate::text::song_text;
 
 const SONG_FILES: FileKind = FileKind { noun: "song", extension: "toml", max_bytes: MAX_SONG_BYTES as u64 };
 
-const EXAMPLES: [(&str, &str); 2] = [
+const EXAMPLES: [(&str, &str); 3] = [
     ("Earthrise", include_str!("../examples/Earthrise.toml")),
+    ("Liftoff", include_str!("../examples/Liftoff.toml")),
     ("Rover Run", include_str!("../examples/Rover Run.toml")),
 ];
 
@@ -210,6 +211,12 @@ impl SongFile {
     pub fn history(&self) -> Result<History> {
         let SongSource::File(folder, file) = &self.source else { return Ok(History::default()) };
         Ok(folder.lock()?.history(file)?)
+    }
+
+    /// The newest step's note, and the text before and after it.
+    pub fn last_step(&self) -> Result<Option<(String, [String; 2])>> {
+        let SongSource::File(folder, file) = &self.source else { return Ok(None) };
+        Ok(folder.lock()?.last_edit(file)?.map(|(note, contents)| (note.text, contents.map(|bytes| song_text(&bytes)))))
     }
 
     fn alter<T>(&self, step: impl FnOnce(&LockedFolder, &StoredFile) -> Result<T>) -> Result<T> {

@@ -20,7 +20,9 @@ pub mod text;
 pub use exchange::{ExportFormat, RenderFiles, import_file};
 pub use file::SongFile;
 pub use loaded::LoadedSong;
-pub use moondust_listen::song::{Figures, LoudnessTarget, SongOptions, SongReport, TrackReport};
+pub use moondust_listen::song::{
+    Figures, GainReduction, LoudnessTarget, Masking, SongOptions, SongReport, TrackReport,
+};
 pub use play_state::PlayState;
 pub use player::SongPlayer;
 pub use status::{PlayStatus, TrackStatus};

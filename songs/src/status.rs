@@ -84,7 +84,9 @@ impl PlayStatus {
     pub(crate) fn with_levels(self, control: &SongControl) -> Self {
         let song = &control.loaded.song;
         let tracks = control.tracks.iter().enumerate().map(|(index, track)| {
-            let ([left, right], meters) = (song.gains(index), track.instance.meters());
+            let automation = song.automation(index, &control.loaded.patches[index]);
+            let gains = automation.map_or(song.gains(index), |it| it.fader_gains(song, self.seconds));
+            let ([left, right], meters) = (gains, track.instance.meters());
             let after =
                 |level_db: Option<f32>, gain: f32| Some(level_db? + 20.0 * gain.log10()).filter(|db| db.is_finite());
             TrackStatus {

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 from collections import Counter, defaultdict
+from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 
 import mido
+import numpy as np
 import pytest
 
 # From the packages openttd-openmsx and planetblupi-music-midi.
@@ -66,6 +68,50 @@ def test_a_real_midi_file_keeps_its_notes_velocities_and_timing(original, song, 
             assert releases_again[key] == pytest.approx(releases[key], abs=1e-3)
 
 
+def controller_moves(path):
+    """By channel and kind: each change of a bend (in semitones), pedal, volume, pan, wheel or expression, as (seconds,
+    value). What comes before the channel's first note counts as its state at that note."""
+    at_rest = {"bend": 0, "pressure": 0, 1: 0, 11: 127, 64: 0}
+    moves, first_notes, ranges, selected, now = defaultdict(list), {}, {}, defaultdict(dict), 0.0
+    for message in mido.MidiFile(path, clip=True):
+        now += message.time
+        channel = getattr(message, "channel", None)
+        if message.type == "note_on" and message.velocity:
+            first_notes.setdefault(channel, now)
+        elif message.type == "pitchwheel":
+            moves[channel, "bend"].append((now, message.pitch / 8192 * ranges.get(channel, 2)))
+        elif message.type == "aftertouch":
+            moves[channel, "pressure"].append((now, message.value))
+        elif message.type == "control_change":
+            if message.control in (100, 101):
+                selected[channel][message.control] = message.value
+            elif message.control in (98, 99):
+                selected[channel].clear()
+            elif message.control == 6 and selected[channel] == {100: 0, 101: 0}:
+                ranges[channel] = message.value
+            elif message.control == 121:
+                for kind, value in at_rest.items():
+                    moves[channel, kind].append((now, value))
+            else:
+                moves[channel, message.control].append((now, message.value))
+    changes = {}
+    for channel, first_s in first_notes.items():
+        for kind, value in {**at_rest, 7: 100, 10: 64}.items():
+            states = {0.0: value} | {max(at_s - first_s, 0.0): value for at_s, value in moves[channel, kind]}
+            changes[channel, kind] = [next(run) for _, run in groupby(states.items(), key=lambda state: state[1])]
+    return changes
+
+
+@pytest.mark.parametrize("original", MIDI_FILES, ids=lambda path: path.stem)
+def test_a_real_midi_file_keeps_its_bends_pedals_and_volumes(original, song, tmp_path):
+    song("import", original, "--out", "song.toml")
+    song("export", "song.toml", "--out", "again.mid")
+    before, after = controller_moves(original), controller_moves(tmp_path / "again.mid")
+    assert before.keys() == after.keys()
+    for key, changes in before.items():
+        assert np.array(after[key]) == pytest.approx(np.array(changes), abs=2e-3), key
+
+
 def struck_keys(score):
     steps = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
     return Counter(
@@ -79,7 +125,7 @@ def struck_keys(score):
 
 
 @pytest.mark.skipif(not MUSESCORE, reason="musescore3 is not installed")
-@pytest.mark.parametrize("example", ["Earthrise", "Rover Run"])
+@pytest.mark.parametrize("example", ["Earthrise", "Liftoff", "Rover Run"])
 def test_musescore_reads_every_note_and_chord_symbol(example, song, tmp_path):
     song("export", example, "--out", "ours.musicxml")
     song("export", example, "--out", "ours.mid")

@@ -198,3 +198,22 @@ fn a_new_device_takes_up_from_the_same_bar() {
     session.record_until(1.4);
     assert_notes(&session.tape, RATE_HZ, &[(0.0, 72), (0.5, 74), (1.0, 76)]);
 }
+
+#[test]
+fn automation_ducking_and_the_limiter_play_as_they_render_and_again_in_a_loop() {
+    let tracks = "volume = 18\nduck = { by = 'kick', depth = 9 }\n[tracks.kick]\npreset = 'Sine'\nmute = true\n";
+    let lanes = "'lead.filterCutoff' = '300 -> 5000'\n'lead.pan' = '-1 -> 0'\n'lead.bend' = '0 -> 1 st'\n";
+    let head = HEAD.replace("'Sine'", "'Saw'");
+    let text = format!("limiter = true\n{head}{tracks}[sections.a]\nlead = '90% A3:4'\nkick = 'C2'\n{lanes}");
+    let mut session = RecordedPlayer::playing(&text);
+    session.home.ok(&["song", "render", "live.toml"]);
+    session.record_until(4.0);
+    let rendered = Wav::read(session.home.file("live.wav")).left;
+    let latency = moondust_listen::song::MasterLimiter::new(RATE_HZ, -1.0).latency_frames();
+    let differences: Vec<_> = session.tape[latency..].iter().zip(&rendered[..90_000]).map(|(a, b)| a - b).collect();
+    assert!((0.8..0.89).contains(&peak(&session.tape)) && peak(&differences) < 1e-4, "{}", peak(&differences));
+    for at_s in [0.3, 1.3] {
+        let [first, second] = [at_s, at_s + 2.0].map(|at_s| centroid_hz(session.between(at_s, at_s + 0.15), RATE_HZ));
+        assert!((second / first - 1.0).abs() < 0.03, "{first} Hz, then {second} Hz");
+    }
+}

@@ -4,6 +4,7 @@ mod commands;
 mod composing;
 mod library;
 mod live;
+mod mixing;
 
 use moondust_test_rig::{Home, strongest_hz};
 

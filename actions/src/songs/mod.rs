@@ -1,6 +1,7 @@
 //! Writing, editing and exporting songs. A song that is replaced goes into its history.
 
 mod text_edit;
+mod track;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use moondust_songs::{ExportFormat, LoadedSong, SongFile};
 
 use crate::{Direction, OutputKind, OutputPlan, Permission, Requester, Workspace};
 pub use text_edit::TextEdit;
+pub use track::{SongTrack, TrackChange};
 
 impl Workspace {
     /// Puts a song in the library.
@@ -98,13 +100,22 @@ impl Workspace {
 }
 
 /// Writes a song's notes in the format that the path's ending names. For `.toml` that is a copy of the song itself.
-pub fn export_song(song: &SongFile, path: &Path, replacing: Permission) -> Result<()> {
+/// It gives sentences on what the file lacks.
+pub fn export_song(song: &SongFile, path: &Path, replacing: Permission) -> Result<Vec<String>> {
     let mut plan = OutputPlan::reading(song.path());
     if SongFile::is_song_path(path) {
         let never = Permission::Withheld("A song is never replaced by an export.");
-        return Ok(write_atomically(plan.claim(path, OutputKind::Song, never)?.path(), song.text()?.as_bytes())?);
+        write_atomically(plan.claim(path, OutputKind::Song, never)?.path(), song.text()?.as_bytes())?;
+        return Ok(Vec::new());
     }
     let format = ExportFormat::of(path)?;
     let kind = if format == ExportFormat::Midi { OutputKind::Midi } else { OutputKind::MusicXml };
-    plan.claim(path, kind, replacing)?.write(&format.bytes(&song.notes()?)?)
+    let file = plan.claim(path, kind, replacing)?;
+    if format != ExportFormat::Midi {
+        return file.write(&format.bytes(&song.notes()?)?).map(|()| Vec::new());
+    }
+    // Notes can be exported even if a preset has gone missing.
+    let notes = song.notes()?;
+    let export = notes.export_midi(&song.load().map_or_else(|_| notes.stand_in_patches(), |loaded| loaded.patches));
+    file.write(&export.bytes).map(|()| export.remarks)
 }

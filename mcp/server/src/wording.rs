@@ -146,6 +146,11 @@ pub fn target_change(target: &SoundTarget, change: &TargetChange) -> String {
             changes(&change.applied.before, &change.applied.after),
             where_kept(change),
         ],
+        TargetChange::Track(change) => [
+            format!("Changed {} (undo_song goes back):", target.label),
+            changes(&change.before, &change.after),
+            if change.has_dropped_macro_name { "A song does not keep the macro's name.".into() } else { String::new() },
+        ],
         TargetChange::Preset(change) => [
             format!("Changed {} (undo_preset goes back):", target.label),
             changes(&change.saved.before.patch, &change.saved.after.patch),

@@ -62,7 +62,7 @@ impl LockedFolder<'_> {
         Ok(version)
     }
 
-    pub(crate) fn last_edit(&self, file: &StoredFile) -> Result<Option<LastEdit>, Error> {
+    pub fn last_edit(&self, file: &StoredFile) -> Result<Option<LastEdit>, Error> {
         let (_, versions) = self.open(file)?;
         let Some(version) = versions.history()?.versions.pop() else { return Ok(None) };
         let Some((before, after)) = versions.record(version.id)?.and_then(|it| Some((it.before, it.after?))) else {

@@ -1,6 +1,7 @@
 //! The audio thread's half of the song player. It never allocates, frees, locks or waits: versions of the song come in
 //! through one queue, and go back through another to be dropped.
 
+mod master;
 mod metronome;
 mod version;
 
@@ -14,6 +15,7 @@ use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapCons, HeapProd, HeapRb};
 
 use crate::PlayState;
+use master::MasterBus;
 use metronome::Metronome;
 pub use version::{LoopedBars, SongVersion, TrackSlot, TrackSynth};
 
@@ -74,6 +76,7 @@ pub struct SongAudio {
     frame: u64,
     /// The metronome's next click in this bar. One past the last is the bar line.
     pulse: usize,
+    master: MasterBus,
     metronome: Metronome,
     scratch: [Vec<f32>; 2],
     commands: HeapCons<AudioCommand>,
@@ -93,6 +96,7 @@ impl SongAudio {
         version.set_values();
         let audio = Self {
             rate_hz: rate_hz.into(),
+            master: MasterBus::new(rate_hz, version.song.has_limiter()),
             version,
             next_version: None,
             last_version: None,
@@ -261,8 +265,9 @@ impl SongAudio {
         left.fill(0.0);
         right.fill(0.0);
         for version in [Some(&mut self.version), self.last_version.as_mut()].into_iter().flatten() {
-            version.add_to(left, right, transport, &mut self.scratch);
+            version.add_to([left, right], self.frame, transport, &mut self.scratch);
         }
+        self.master.process(self.version.song.has_limiter(), [left, right], &mut self.scratch);
         self.tap.write(left, right);
         self.metronome.add_to(left, right);
         self.frame += if is_playing { frames as u64 } else { 0 };

@@ -5,11 +5,8 @@ use std::sync::Arc;
 
 use moondust_engine::{Param, Transport};
 use moondust_instance::AudioSide;
-use moondust_score::{Song, TrackCursor};
-
-/// The time constant with which a track's gain moves. It hides the click, and is too short to blunt a drum.
-const GAIN_GLIDE_S: f32 = 0.001;
-const SETTLED: f32 = 1e-5;
+use moondust_listen::song::Fader;
+use moondust_score::{Song, TrackAutomation, TrackCursor};
 
 /// Made and dropped off the audio thread.
 pub struct SongVersion {
@@ -35,29 +32,47 @@ pub struct TrackSlot {
     pub synth: Option<Box<TrackSynth>>,
     /// Parameters to set at the moment that this version is first heard.
     pub values: Vec<(Param, f32)>,
-    pub gains: [f32; 2],
+    pub automation: TrackAutomation,
+    pub is_fading_out: bool,
 }
 
 pub struct TrackSynth {
     side: AudioSide,
     cursor: TrackCursor,
-    gains: [f32; 2],
-    glide: f32,
+    /// Made at the first block, so that it starts where the song has it.
+    fader: Option<Fader>,
 }
 
 impl TrackSynth {
-    pub fn new(side: AudioSide, gains: [f32; 2]) -> Self {
-        let rate_hz = side.rate_hz();
-        Self { side, cursor: TrackCursor::new(rate_hz.into()), gains, glide: (GAIN_GLIDE_S * rate_hz).recip() }
+    pub fn new(side: AudioSide) -> Self {
+        Self { cursor: TrackCursor::new(side.rate_hz().into()), side, fader: None }
     }
+}
 
-    fn add(&mut self, own: [&[f32]; 2], mix: [&mut [f32]; 2], targets: [f32; 2]) {
-        for (((own, mix), gain), target) in own.into_iter().zip(mix).zip(&mut self.gains).zip(targets) {
-            for (own, mix) in own.iter().zip(mix) {
-                *gain = if (target - *gain).abs() < SETTLED { target } else { *gain + (target - *gain) * self.glide };
-                *mix += own * *gain;
-            }
-        }
+impl TrackSlot {
+    /// Plays as far as no automation moves, and gives how far that is.
+    fn play_steady(
+        &mut self,
+        song: &Song,
+        track: usize,
+        frame: u64,
+        is_playing: bool,
+        [left, right]: [&mut [f32]; 2],
+    ) -> usize {
+        let Some(synth) = &mut self.synth else { return left.len() };
+        let rate_hz = f64::from(synth.side.rate_hz());
+        let moment = synth.side.override_values(|set| match is_playing {
+            true => self.automation.at(song, rate_hz, (frame, u64::MAX), set),
+            false => self.automation.stopped_at(song, rate_hz, frame, set),
+        });
+        let length = left.len().min(moment.steady_frames);
+        let (left, right) = (&mut left[..length], &mut right[..length]);
+        synth.cursor.set_controllers(moment.controllers);
+        synth.side.process(left, right, std::iter::from_fn(|| synth.cursor.next_event(song, track, length)));
+        synth.cursor.advance(length);
+        let gains = if self.is_fading_out { [0.0; 2] } else { moment.gains };
+        synth.fader.get_or_insert_with(|| Fader::new(rate_hz, gains)).apply(gains, [left, right]);
+        length
     }
 }
 
@@ -86,28 +101,37 @@ impl SongVersion {
     /// Starts no more notes, and glides to silence.
     pub fn fade_out(&mut self) {
         self.each_cursor(|cursor, _, _| cursor.finish());
-        self.slots.iter_mut().for_each(|slot| slot.gains = [0.0; 2]);
+        self.slots.iter_mut().for_each(|slot| slot.is_fading_out = true);
     }
 
     pub fn has_faded_out(&self) -> bool {
-        self.synths().all(|synth| synth.gains == [0.0; 2])
+        self.synths().all(|synth| synth.fader.is_none_or(|fader| fader.is_closed()))
     }
 
     pub fn has_rung_out(&self) -> bool {
         self.synths().all(|synth| synth.side.is_idle())
     }
 
-    /// Adds every track to the mix. `scratch` is at least as long.
-    pub fn add_to(&mut self, left: &mut [f32], right: &mut [f32], transport: Transport, scratch: &mut [Vec<f32>; 2]) {
-        let frames = left.len();
-        let [own_left, own_right] = scratch.each_mut().map(|channel| &mut channel[..frames]);
-        for (track, TrackSlot { synth, gains, .. }) in self.slots.iter_mut().enumerate() {
-            let Some(synth) = synth else { continue };
+    /// Adds every track to the mix, from the playhead's `frame`. `scratch` is at least as long.
+    pub fn add_to(&mut self, mut mix: [&mut [f32]; 2], frame: u64, transport: Transport, scratch: &mut [Vec<f32>; 2]) {
+        let length = mix[0].len();
+        for (track, slot) in self.slots.iter_mut().enumerate() {
+            let Some(synth) = &mut slot.synth else { continue };
             synth.side.set_transport(transport);
-            let events = std::iter::from_fn(|| synth.cursor.next_event(&self.song, track, frames));
-            synth.side.process(own_left, own_right, events);
-            synth.cursor.advance(frames);
-            synth.add([own_left, own_right], [left, right], *gains);
+            let mut done = 0;
+            while done < length {
+                let now = if transport.playing { frame + done as u64 } else { frame };
+                done += slot.play_steady(
+                    &self.song,
+                    track,
+                    now,
+                    transport.playing,
+                    scratch.each_mut().map(|side| &mut side[done..length]),
+                );
+            }
+            for (mix, own) in mix.iter_mut().zip(&*scratch) {
+                mix.iter_mut().zip(own).for_each(|(mix, own)| *mix += own);
+            }
         }
     }
 

@@ -11,7 +11,7 @@ pub type Ticks = i64;
 pub const TICKS_PER_BEAT: Ticks = 15_360;
 pub const TICKS_PER_WHOLE_NOTE: Ticks = 4 * TICKS_PER_BEAT;
 
-/// The tempos that patterns and songs accept.
+/// The tempos that patterns accept.
 pub const TEMPO_RANGE_BPM: RangeInclusive<f64> = 10.0..=999.0;
 pub const DEFAULT_TEMPO_BPM: f64 = 120.0;
 

@@ -42,6 +42,19 @@ fn the_length_of_a_song() {
 }
 
 #[test]
+fn automation() {
+    assert_limit("write_song", [250, 251], "250000 points", |_, times| {
+        let points = "0 -> ".repeat(999);
+        song(format!("arrangement = ['a*{times}']\n{LEAD}[sections.a]\nlead = 'C4'\n'lead.pan' = '{points}1'\n"))
+    });
+    assert_limit("write_song", [1_000, 1_001], "20000 lines", |_, sections| {
+        let tracks = numbered(20, |n| format!("[tracks.t{n}]\npreset = 'Init'\n"));
+        let lanes = numbered(20, |n| format!("'t{n}.volume' = 0\n"));
+        song(tracks + &numbered(sections, |n| format!("[sections.s{n}]\nbars = 1\n{lanes}")))
+    });
+}
+
+#[test]
 fn repeats_that_multiply() {
     let fast = |pattern: String| song_playing("tempo = 999", &format!("1/128 {pattern}"));
     assert_limit("write_song", [250, 251], "at most 250000 notes", |_, times| fast(format!("(C4*1000)*{times} .*112")));

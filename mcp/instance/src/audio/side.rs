@@ -26,6 +26,8 @@ pub struct AudioSide {
     reader: StoreReader,
     queues: AudioEnds,
     player: AuditionPlayer,
+    /// Values that are heard in place of the store's.
+    overrides: Box<[Option<f32>; Param::COUNT]>,
     always_mpe: bool,
     host_keeps_time: bool,
     sounding: bool,
@@ -44,6 +46,7 @@ impl AudioSide {
             reader,
             queues,
             player: AuditionPlayer::default(),
+            overrides: Box::new([None; Param::COUNT]),
             always_mpe: false,
             host_keeps_time: false,
             sounding: false,
@@ -95,6 +98,23 @@ impl AudioSide {
         self.link.automate(param, value);
     }
 
+    /// For a song's automation. The values that `choose` sets are heard until the next call, but are never stored.
+    pub fn override_values<R>(&mut self, choose: impl FnOnce(&mut dyn FnMut(Param, f32)) -> R) -> R {
+        let mut overrides = [None; Param::COUNT];
+        let result = choose(&mut |param, value| overrides[param.index()] = Some(value));
+        if overrides != *self.overrides {
+            *self.overrides = overrides;
+            self.reader.refresh(&self.link.store);
+            self.send_patch();
+        }
+        result
+    }
+
+    /// As [`Engine::set_seed`].
+    pub fn set_seed(&mut self, seed: u32) {
+        self.engine.set_seed(seed);
+    }
+
     /// Forgets every note and tail, and jumps to the live values without gliding.
     pub fn reset(&mut self) {
         self.player.stop(&mut self.engine);
@@ -118,9 +138,16 @@ impl AudioSide {
         self.engine.rate_hz()
     }
 
+    fn send_patch(&mut self) {
+        let overrides = Param::ALL.into_iter().zip(*self.overrides).filter_map(|(param, value)| Some((param, value?)));
+        let mut patch = self.reader.patch().clone();
+        overrides.for_each(|(param, value)| patch.set(param, value));
+        self.engine.set_patch(&patch);
+    }
+
     fn follow_store(&mut self) {
-        if let Some(patch) = self.reader.refresh(&self.link.store) {
-            self.engine.set_patch(patch);
+        if self.reader.refresh(&self.link.store).is_some() {
+            self.send_patch();
         }
         if self.queues.tuning.updated() {
             self.engine.set_tuning(self.queues.tuning.read());

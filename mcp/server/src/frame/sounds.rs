@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use moondust_actions::{Snapshot, SoundTarget};
 use moondust_listen::is_audio_name;
 
@@ -15,11 +15,13 @@ impl Call<'_> {
         self.workspace().synths.current(self.get("instance"))
     }
 
-    /// The `preset` argument if there is one, and otherwise the current sound.
+    /// The `preset`, or the `track` of a `song`, and otherwise the current sound.
     pub fn target(&self) -> Result<SoundTarget> {
-        match self.get::<String>("preset") {
-            Some(name) => self.workspace().preset_target(&name),
-            None => self.current_target(),
+        match ["preset", "song", "track"].map(|name| self.get::<String>(name)) {
+            [None, None, None] => self.current_target(),
+            [Some(name), None, None] => self.workspace().preset_target(&name),
+            [None, Some(song), Some(track)] => self.workspace().track_target(&song, &track),
+            _ => bail!("`song` and `track` go together, and without `preset`."),
         }
     }
 

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use moondust_actions::describe::{macro_names, space_dust_notice};
 use moondust_actions::text::paragraphs;
 use moondust_actions::{Direction, SoundEdit, read_scale};
+use moondust_engine::Param;
 use moondust_instance::{Action, PresetSource, Saving};
 use moondust_presets::Preset;
 
@@ -126,6 +127,9 @@ fn adjust(call: &Call) -> ToolResult {
     drop(turn);
 
     let (before, after) = (&change.applied.before, &change.applied.after);
+    let automated = workspace.automated_params_on(&synth).into_iter().filter(|param| edited.named.contains(param));
+    let overruled =
+        |param: Param| format!("The song automates {}, which overrules this from its first point on.", param.id());
     let verb = if before == after && change.applied.step.is_none() { "Nothing moved in" } else { "Changed" };
     Ok(paragraphs([
         format!("{verb} {}:", synth.label()),
@@ -135,6 +139,7 @@ fn adjust(call: &Call) -> ToolResult {
         } else {
             macro_names(&synth.macro_names()).unwrap_or("No macro has a name.".into())
         },
+        paragraphs(automated.map(overruled)),
         wording::effect_on_synth(&synth, &change.applied),
         where_kept(&change),
     ])

@@ -36,7 +36,8 @@ pub fn tools() -> Vec<Tool> {
                 ArgumentType::Text,
                 "Measures this WAV, AIFF, FLAC, MP3, Ogg, M4A or CAF file instead. Give its full path.",
             )
-            .optional("song", ArgumentType::Text, "Measures this song's mix and each of its tracks instead.")
+            .optional("song", ArgumentType::Text, "Measures this song's mix, tracks and masking instead.")
+            .optional("track", ArgumentType::Text, "With song: only this track's sound, on its own notes.")
             .optional("bars", ArgumentType::Text, "With song: only a section, by name, or bars such as \"5-8\".")
             .optional(
                 "compare_to",
@@ -61,11 +62,11 @@ fn listen(call: &Call) -> ToolResult {
     let claim = |path: PathBuf| OutputPlan::reading(&compared_path).claim(&path, OutputKind::Wav, call.replacing());
     let wav_file = call.output_path("wav_file", "wav")?.map(claim).transpose()?;
     let (sound, report) = match call.get::<String>("audio_file") {
-        _ if call.get::<String>("song").is_some() => hear_song(call)?,
+        _ if call.get::<String>("song").is_some() && call.get::<String>("track").is_none() => hear_song(call)?,
         Some(path) => {
             ensure!(
-                call.get::<String>("preset").is_none(),
-                "Give preset or audio_file; the other one can go in compare_to."
+                ["preset", "song", "track"].iter().all(|name| call.get::<String>(name).is_none()),
+                "Give preset or audio_file, and no song; the other one can go in compare_to."
             );
             ensure!(wav_file.is_none(), "wav_file is for the current sound or a preset, not for an audio file.");
             hear_file(call, &call.path(&path)?)?

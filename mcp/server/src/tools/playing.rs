@@ -45,7 +45,7 @@ fn play(call: &Call) -> ToolResult {
         (None, SoundPlace::Live(synth)) => {
             synth.status().problems.iter().map(|problem| format!("\nWarning: {problem}")).collect()
         }
-        (None, SoundPlace::Preset(_)) => String::new(),
+        (None, SoundPlace::Preset(_) | SoundPlace::Track(_)) => String::new(),
     };
     let notes = counted(audition.notes.len(), "note");
     Ok(format!("Playing {notes} over {:.1} s with {}.{route}", audition.length_s(), target.label).into())

@@ -39,6 +39,8 @@ pub fn tools() -> Vec<Tool> {
             .optional("on", ArgumentType::Choice(&Controller::NAMES), on)
             .optional("space_dust_only", ArgumentType::Switch, "true uses only what Space Dust can play.")
             .optional("preset", ArgumentType::Text, "Edits this preset's file instead of the current sound.")
+            .optional("song", ArgumentType::Text, "With track: edits that track of this song instead, playing or not.")
+            .optional("track", ArgumentType::Text, "It is judged on its own notes.")
             .optional("preview", ArgumentType::Switch, "true reports what would change, and changes nothing.")
             .optional("notes", ArgumentType::Text, NOTES_HELP)
             .optional("picture", ArgumentType::Switch, "true adds a picture of before and after.")

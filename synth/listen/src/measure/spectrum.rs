@@ -109,7 +109,16 @@ impl SpectrumMeter {
     }
 
     pub fn push(&mut self, left: &[f32], right: &[f32]) {
-        self.stft.push(left, right, |frame| self.totals.add(frame));
+        self.push_and_show(left, right, |_, _| {});
+    }
+
+    /// `each` gets every frame's powers, and the width of a bin.
+    pub fn push_and_show(&mut self, left: &[f32], right: &[f32], mut each: impl FnMut(&[f32], f32)) {
+        let bin_hz = self.stft.bin_hz();
+        self.stft.push(left, right, |frame| {
+            self.totals.add(frame);
+            each(frame, bin_hz);
+        });
     }
 
     pub fn finish(mut self) -> Spectrum {

@@ -1,10 +1,14 @@
 //! Renders and measures a song, tracks in parallel, in memory that does not grow with its length.
 
+mod fader;
+mod limiter;
+mod loudness;
+mod masking;
 mod mixer;
 mod report;
 mod sinks;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use moondust_engine::{Patch, RATE_RANGE_HZ};
@@ -13,40 +17,17 @@ use moondust_score::Song;
 use crate::decibels::db_gain;
 use crate::measure::level::LevelMeter;
 use crate::{Budget, DEFAULT_RATE_HZ, Error, Listener, WavWriter};
+pub use limiter::GainReduction;
+use loudness::LimiterTrials;
+pub use loudness::LoudnessTarget;
+pub use masking::Masking;
+use masking::Overlaps;
 use mixer::{BarSpan, TrackRender};
 pub use report::{Figures, SongReport, TrackReport};
-use sinks::{FigureMeter, MeterAndFile};
-
-/// The gain that gives a loudness, or as much of it as keeps the true peak under a ceiling.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LoudnessTarget {
-    pub lufs: f64,
-    pub ceiling_dbtp: f64,
-}
-
-impl LoudnessTarget {
-    pub const LUFS_RANGE: RangeInclusive<f64> = -60.0..=0.0;
-    pub const CEILING_RANGE_DBTP: RangeInclusive<f64> = -30.0..=0.0;
-    /// Leaves room for lossy encoding.
-    pub const DEFAULT_CEILING_DBTP: f64 = -1.0;
-    /// Rounding must not lift the peak over the ceiling.
-    const MARGIN_DB: f32 = 0.005;
-
-    fn check(self) -> Result<(), Error> {
-        let limits = [
-            ("loudness target", self.lufs, Self::LUFS_RANGE),
-            ("ceiling", self.ceiling_dbtp, Self::CEILING_RANGE_DBTP),
-        ];
-        match limits.into_iter().find(|(_, value, range)| !range.contains(value)) {
-            Some((name, value, range)) => Err(Error::Request(format!(
-                "the {name} is {value}, but must be from {} to {}",
-                range.start(),
-                range.end()
-            ))),
-            None => Ok(()),
-        }
-    }
-}
+use sinks::{FigureMeter, Master, MeterAndFile};
+/// Shared with the song player, and no part of the public interface.
+#[doc(hidden)]
+pub use {fader::Fader, limiter::MasterLimiter};
 
 /// The default measures the whole song and writes nothing.
 #[derive(Clone, Debug)]
@@ -57,7 +38,8 @@ pub struct SongOptions {
     pub bars: Option<Range<usize>>,
     pub loudness: Option<LoudnessTarget>,
     pub mix_file: Option<PathBuf>,
-    /// Empty, or a file for each track. The stems are equally long and add up to the mix; a muted track gets none.
+    /// Empty, or a file for each track. The stems are equally long and add up to the mix as it goes into the
+    /// limiter. A muted track gets none.
     pub stem_files: Vec<PathBuf>,
 }
 
@@ -86,42 +68,49 @@ pub fn render_song(
         WavWriter::check_length(span.most_frames(), rate_hz)?;
     }
     // Files are opened first, so that a path that cannot be written is refused at once.
-    let heard_tracks = || patches.iter().enumerate().filter(|&(track, _)| song.is_heard(track));
-    let mut mix = MeterAndFile::new(Listener::new(rate_hz)?, options.mix_file.as_deref(), rate_hz)?;
-    let stem = |(track, _)| {
-        let path = options.stem_files.get::<usize>(track).map(PathBuf::as_path);
-        MeterAndFile::new(FigureMeter::new(rate_hz, false)?, path, rate_hz)
+    let mix = MeterAndFile::new(Listener::new(rate_hz)?, options.mix_file.as_deref(), rate_hz)?;
+    let stem = |track: usize| {
+        MeterAndFile::new(
+            FigureMeter::new(rate_hz, false)?,
+            options.stem_files.get(track).map(PathBuf::as_path),
+            rate_hz,
+        )
     };
-    let stems = heard_tracks().map(stem).collect::<Result<Vec<_>, _>>()?;
+    let stems = span.heard_tracks().map(stem).collect::<Result<Vec<_>, _>>()?;
 
-    let first_pass = if options.loudness.is_some() { 0.4 } else { 0.0 };
+    let searching = options.loudness.map_or(0.0, |_| if song.has_limiter() { 0.65 } else { 0.4 });
     let mut is_out_of_time = false;
     let mut go_on = |done: f64| {
         progress(done);
         is_out_of_time = budget.is_spent();
         budget.check().map(|()| !is_out_of_time)
     };
-    let (gain_db, shortfall_lu) = match options.loudness {
-        Some(target) => {
-            let mut renders: Vec<_> =
-                heard_tracks().map(|(track, patch)| TrackRender::new(&span, track, patch, 1.0, ())).collect();
-            let mut meter = LevelMeter::new(rate_hz, 2, true)?;
-            span.play(&mut renders, &mut meter, |done| go_on(done * first_pass))?;
-            gain_for(target, meter)
-        }
-        None => (0.0, 0.0),
+    let found = options.loudness.map(|target| gain_for(target, &span, patches, |done| go_on(done * searching)));
+    let (gain_db, shortfall_lu) = found.transpose()?.unwrap_or_default();
+    let ceiling_dbtp = options.loudness.map_or(LoudnessTarget::DEFAULT_CEILING_DBTP, |target| target.ceiling_dbtp);
+    let limiter = song.has_limiter().then(|| MasterLimiter::new(rate_hz as f32, ceiling_dbtp as f32));
+    let render = |(track, stem)| TrackRender::new(&span, track, patches, db_gain(gain_db), stem);
+    let mut renders = span.heard_tracks().zip(stems).map(render).collect::<Result<Vec<_>, _>>()?;
+    let (mut master, mut overlaps) = (Master::new(1.0, limiter, mix), Overlaps::new(renders.len()));
+    let mut compare = |renders: &mut [TrackRender<MeterAndFile<FigureMeter>>]| {
+        overlaps.add(&renders.iter_mut().map(|render| render.sink.meter.take_band_powers()).collect::<Vec<_>>());
     };
-    let render = |((track, patch), stem)| TrackRender::new(&span, track, patch, db_gain(gain_db), stem);
-    let mut renders: Vec<_> = heard_tracks().zip(stems).map(render).collect();
-    span.play(&mut renders, &mut mix, |done| go_on(first_pass + done * (1.0 - first_pass)))?;
+    span.play(&mut renders, &mut master, |done, renders| {
+        compare(renders);
+        go_on(searching + done * (1.0 - searching))
+    })?;
+    compare(&mut renders);
+    let masking =
+        overlaps.worst(&span.heard_tracks().map(|track| song.tracks()[track].name.as_str()).collect::<Vec<_>>());
 
+    let (mix, gain_reduction) = master.finish()?;
     let mut heard = mix.meter.finish()?;
     // The only steady pitch in a mix is likely to be its kick drum's.
     (heard.is_one_note, heard.is_mix, heard.measures.pitch) = (false, true, None);
     if is_out_of_time {
         let seconds = heard.measures.seconds;
         heard.remarks.push(format!("Time ran out: only the first {seconds:.0} s were measured. Ask for fewer bars."));
-    } else if let Some(render) = renders.iter().find(|render| !render.has_rung_out()) {
+    } else if let Some(render) = renders.iter().find(|render| render.is_ringing() && !render.is_silent()) {
         let name = &song.tracks()[render.track].name;
         heard.remarks.push(format!("Track {name} was still ringing long after the last bar, and is cut off there."));
     }
@@ -133,13 +122,25 @@ pub fn render_song(
         sink.file.map(WavWriter::finish).transpose()?;
     }
     mix.file.map(WavWriter::finish).transpose()?;
-    Ok(SongReport { mix: heard, tracks, gain_db, shortfall_lu })
+    Ok(SongReport { mix: heard, tracks, gain_db, shortfall_lu, gain_reduction, masking })
 }
 
-/// The gain in dB, and by how much it falls short.
-fn gain_for(target: LoudnessTarget, meter: LevelMeter) -> (f32, f32) {
+/// The gain in dB, and by how much it falls short. It plays the song once, and again if the limiter has work to do.
+/// `go_on` gets the share that is done.
+fn gain_for(
+    target: LoudnessTarget,
+    span: &BarSpan,
+    patches: &[Patch],
+    mut go_on: impl FnMut(f64) -> Result<bool, Error>,
+) -> Result<(f32, f32), Error> {
+    let renders = || span.heard_tracks().map(|track| TrackRender::new(span, track, patches, 1.0, ()));
+    let (mut meter, share) = (LevelMeter::new(span.rate_hz, 2, true)?, if span.song.has_limiter() { 0.4 } else { 1.0 });
+    span.play(&mut renders().collect::<Result<Vec<_>, _>>()?, &mut meter, |done, _| go_on(done * share))?;
     let (level, _) = meter.finish();
-    let wanted_db = target.lufs as f32 - level.integrated_lufs;
-    let gain_db = wanted_db.min(target.ceiling_dbtp as f32 - LoudnessTarget::MARGIN_DB - level.true_peak_dbtp);
-    if level.is_silent() { (0.0, 0.0) } else { (gain_db, wanted_db - gain_db) }
+    let trials = span.song.has_limiter().then(|| LimiterTrials::new(target, &level, span.rate_hz));
+    let Some(mut trials) = trials.transpose()?.flatten() else { return Ok(target.plain_gain(&level)) };
+    span.play(&mut renders().collect::<Result<Vec<_>, _>>()?, &mut trials, |done, _| {
+        go_on(share + done * (1.0 - share))
+    })?;
+    trials.finish()
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::sinks::FigureMeter;
+use super::{GainReduction, Masking};
 use crate::report::units::{frequency, loudness};
 use crate::{Audio, BANDS, Error, Heard, Level, Tone};
 
@@ -40,7 +41,7 @@ pub struct TrackReport {
     pub figures: Option<Figures>,
 }
 
-/// It displays as the mix's description, then a line for each track.
+/// It displays as the mix's description, then a line for each track and for each pair that masks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SongReport {
@@ -50,6 +51,10 @@ pub struct SongReport {
     pub gain_db: f32,
     /// How far under the target the true-peak ceiling kept the loudness.
     pub shortfall_lu: f32,
+    /// `None` if the song has no limiter.
+    pub gain_reduction: Option<GainReduction>,
+    /// The pairs of tracks that most get in each other's way, the worst first.
+    pub masking: Vec<Masking>,
 }
 
 impl SongReport {
@@ -80,14 +85,28 @@ impl fmt::Display for SongReport {
         if self.gain_db != 0.0 {
             writeln!(f, "The loudness target changed the level by {:+.1} dB.", self.gain_db)?;
         }
-        if self.shortfall_lu >= 0.1 {
-            writeln!(
+        let shortfall_lu = self.shortfall_lu;
+        match self.gain_reduction {
+            Some(GainReduction { most_db, .. }) if most_db < 0.05 => writeln!(f, "The limiter had nothing to do.")?,
+            Some(GainReduction { most_db, mean_db }) => writeln!(
                 f,
-                "The true-peak ceiling keeps it {:.1} LU under the target, as nothing is limited or clipped. To get \
-                 closer, lower the tracks with the highest peaks.",
-                self.shortfall_lu
-            )?;
+                "The limiter's gain reduction was at most {most_db:.1} dB, and {mean_db:.1} dB on average. Stems and the \
+                 tracks' figures are from before it, so stems add up to a mix with higher peaks."
+            )?,
+            None if shortfall_lu >= 0.1 => writeln!(
+                f,
+                "The true-peak ceiling keeps it {shortfall_lu:.1} LU under the target, as nothing is limited or clipped. \
+                 To get there, put limiter = true at the top of the song."
+            )?,
+            None => {}
         }
-        write!(f, "{}\n{}", self.mix, self.track_lines())
+        if self.gain_reduction.is_some() && shortfall_lu >= 0.1 {
+            writeln!(f, "Even so it stays {shortfall_lu:.1} LU under the target; more gain would only crush it.")?;
+        }
+        write!(f, "{}\n{}", self.mix, self.track_lines())?;
+        if !self.masking.is_empty() {
+            write!(f, "\nMasking, each with a goal for shape_sound with this song and that track:")?;
+        }
+        self.masking.iter().try_for_each(|pair| write!(f, "\n  {pair}"))
     }
 }

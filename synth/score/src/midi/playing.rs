@@ -1,10 +1,11 @@
 //! Readies a MIDI file's events for one synth, and names those that it will not play.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use midly::{MidiMessage, TrackEventKind};
 use moondust_engine::Event;
 
+use super::left_out::LeftOut;
 use super::read::FileEvent;
 use crate::TimedEvent;
 
@@ -43,11 +44,11 @@ pub(crate) fn paired(events: Vec<TimedEvent>) -> Vec<TimedEvent> {
 
 /// A count for each kind of message that would change the sound on another synth.
 pub(crate) fn ignored(events: &[FileEvent]) -> Vec<String> {
-    let mut counts = BTreeMap::<String, usize>::new();
+    let mut left_out = LeftOut::default();
     // The registered parameter that each channel has selected, as its high and low half.
     let mut selected = [[127; 2]; 16];
     for event in events {
-        let kind = match event.kind {
+        let kind: String = match event.kind {
             // The MIDI Tuning Standard, and the master tunings of the device controls.
             TrackEventKind::SysEx([0x7e | 0x7f, _, 8, ..] | [0x7f, _, 4, 3 | 4, ..]) => "tuning SysEx message".into(),
             TrackEventKind::SysEx(_) | TrackEventKind::Escape(_) => "SysEx message".into(),
@@ -72,7 +73,7 @@ pub(crate) fn ignored(events: &[FileEvent]) -> Vec<String> {
             }
             _ => continue,
         };
-        *counts.entry(kind).or_default() += 1;
+        left_out.add(&kind, 1);
     }
-    counts.into_iter().map(|(kind, count)| format!("{count} {kind}{}", if count == 1 { "" } else { "s" })).collect()
+    left_out.lines()
 }

@@ -65,7 +65,7 @@ fn a_type_0_file_is_split_into_instruments_and_says_what_it_leaves_out() {
         (0, note(9, 36, 110)),
         (0, note(9, 36, 0)),
         (0, note(9, 42, 70)),
-        (48, midi(1, MidiMessage::PitchBend { bend: midly::PitchBend::from_int(100) })),
+        (48, midi(1, MidiMessage::Controller { controller: 93.into(), value: 40.into() })),
         (48, note(1, 40, 0)),
     ];
     let mut file = Smf::new(Header::new(Format::SingleTrack, Timing::Metrical(96.into())));
@@ -78,7 +78,7 @@ fn a_type_0_file_is_split_into_instruments_and_says_what_it_leaves_out() {
     let tracks: Vec<_> = song.tracks.iter().map(|track| (track.name.as_str(), track.preset.as_str())).collect();
     assert_eq!(tracks, [("bass", "Crater Bass"), ("hat", "Impact Hat"), ("kick", "Impact Kick")]);
     assert_eq!(song.sections.iter().map(|section| section.style.meter.to_string()).collect::<Vec<_>>(), ["1/4", "3/4"]);
-    assert_eq!((song.title.as_str(), imported.left_out), ("A \"pickup\"\n", vec!["1 pitch bend".into()]));
+    assert_eq!((song.title.as_str(), imported.left_out), ("A \"pickup\"\n", vec!["1 CC 93 message".into()]));
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 use moondust_engine::Event;
 
-use super::{PlayedNote, Song};
+use super::{Controller, ControllerValues, PlayedNote, Song};
 use crate::time::{Ticks, to_beats, to_ticks};
 
 const KEY_COUNT: usize = 128;
@@ -24,6 +24,9 @@ pub struct TrackCursor {
     /// Keys to put down at once, for notes that had begun before a jump or an edit.
     owed: u128,
     owed_velocity: [u8; KEY_COUNT],
+    /// Where the controllers should stand, and where the synth has them.
+    wanted: ControllerValues,
+    sent: ControllerValues,
 }
 
 impl TrackCursor {
@@ -38,6 +41,8 @@ impl TrackCursor {
             release_clock: [0; KEY_COUNT],
             owed: 0,
             owed_velocity: [0; KEY_COUNT],
+            wanted: ControllerValues::default(),
+            sent: ControllerValues::default(),
         }
     }
 
@@ -76,6 +81,11 @@ impl TrackCursor {
         }
     }
 
+    /// They move at the start of the next block. The pedal stays up while the cursor is stopped.
+    pub fn set_controllers(&mut self, values: ControllerValues) {
+        self.wanted = values;
+    }
+
     /// Starts no more notes, and lets those that are down keep their length.
     pub fn finish(&mut self) {
         self.next = None;
@@ -95,6 +105,11 @@ impl TrackCursor {
     /// Takes the next event if it falls within `frames` from here, with its offset. Take all of a block's, then
     /// [`advance`](Self::advance).
     pub fn next_event(&mut self, song: &Song, track: usize, frames: usize) -> Option<(usize, Event)> {
+        if frames > 0
+            && let Some(event) = self.next_controller_move()
+        {
+            return Some((0, event));
+        }
         if self.owed != 0 && frames > 0 {
             let key = self.owed.trailing_zeros() as usize;
             self.owed &= !(1 << key);
@@ -121,6 +136,20 @@ impl TrackCursor {
     pub fn advance(&mut self, frames: usize) {
         self.frame += frames as u64;
         self.clock += frames as u64;
+    }
+
+    /// Keys that are due go up first, so that a pedal which goes down with a new chord does not catch the old one.
+    fn next_controller_move(&mut self) -> Option<Event> {
+        if self.next.is_none() {
+            self.wanted.0[Controller::Pedal as usize] = 0.0;
+        }
+        let event = |values: &ControllerValues, controller: Controller| controller.event(values.0[controller as usize]);
+        let moved = Controller::ALL.into_iter().find(|&it| event(&self.wanted, it) != event(&self.sent, it))?;
+        if let Some(key) = keys_of(self.held).find(|&key| self.release_clock[key] <= self.clock) {
+            return Some(self.release(key as u8));
+        }
+        self.sent.0[moved as usize] = self.wanted.0[moved as usize];
+        Some(event(&self.sent, moved))
     }
 
     fn peek(&mut self, song: &Song, track: usize) -> Option<PlayedNote> {

@@ -22,6 +22,12 @@ impl SongError {
         Self { faults: vec![problem] }
     }
 
+    /// For a song that the user has not seen.
+    pub(crate) fn without_lines(&self) -> String {
+        let problems = self.faults.iter().map(|fault| fault.split_once(": ").map_or(&**fault, |(_, problem)| problem));
+        problems.collect::<Vec<_>>().join("; ")
+    }
+
     /// All the values, or all the faults. It stops taking outcomes once it has enough faults.
     pub(super) fn gather<T>(outcomes: impl IntoIterator<Item = Result<T, Self>>) -> Result<Vec<T>, Self> {
         let (mut values, mut faults) = (Vec::new(), Vec::new());

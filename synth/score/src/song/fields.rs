@@ -23,8 +23,13 @@ impl<'a> SongText<'a> {
             let at = self.text.floor_char_boundary(error.span().map_or(0, |span| span.start));
             let line = self.line_of(at);
             let whole_line = self.text.lines().nth(line - 1).unwrap_or("").trim();
-            let hint =
-                if whole_line.contains(['“', '”', '‘', '’']) { " (quotes must be straight: \")" } else { "" };
+            let has_dotted_key =
+                whole_line.split_once('=').is_some_and(|(key, _)| key.contains('.') && !key.contains(['"', '\'']));
+            let hint = match (whole_line.contains(['“', '”', '‘', '’']), has_dotted_key) {
+                (true, _) => " (quotes must be straight: \")",
+                (_, true) => " (the key of automation goes in quotes, as in \"pad.volume\")",
+                _ => "",
+            };
             let problem = error.message().trim().replace('\n', ", ");
             SongError::at(line, format!("found {:?}, which is not TOML: {problem}{hint}", shortened(whole_line)))
         })
@@ -140,6 +145,10 @@ impl<'a> Field<'a> {
     pub fn table(&self, expected: &str) -> Result<Fields<'a>, SongError> {
         let table = self.item.as_table_like().ok_or_else(|| self.bad_value(expected))?;
         Ok(Fields::of(self.source, table))
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.item.is_table_like()
     }
 
     pub fn list(&self, expected: &str) -> Result<impl Iterator<Item = &'a Value> + use<'a>, SongError> {

@@ -1,8 +1,14 @@
 //! A song: tracks with their sounds, and sections of notes in an arrangement.
 
+mod automation;
+mod control;
 mod cursor;
+mod curve;
+mod duck;
 mod error;
+mod excerpt;
 mod fields;
+mod lane;
 mod read;
 mod read_only;
 mod section;
@@ -13,11 +19,14 @@ mod timeline;
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 use crate::time::{TempoMap, Ticks};
+pub use automation::{ControllerValues, TrackAutomation, TrackMoment};
+pub(crate) use control::{Control, Controller, USUAL_BEND_SEMITONES, VOLUME_RANGE_DB, bend_semitones};
 pub use cursor::TrackCursor;
+pub(crate) use curve::Curve;
 pub use error::SongError;
 pub use read::MAX_SONG_BYTES;
-pub(crate) use read::{FORMAT_VERSION, MAX_BEATS, MAX_SECTIONS, MAX_TRACKS, RESERVED_NAMES, is_plain_name};
-pub(crate) use section::{PlayedNote, SongSection, Style, TrackPart};
+pub(crate) use read::{MAX_BEATS, MAX_SECTIONS, MAX_TEMPO_CHANGES, MAX_TRACKS, RESERVED_NAMES, is_letter};
+pub(crate) use section::{MAX_LANES, MAX_POINTS, PlayedNote, SONG_TEMPO_RANGE_BPM, SongSection, Style, TrackPart};
 pub(crate) use signature::{KeySignature, TimeSignature};
 pub use timeline::Place;
 
@@ -26,27 +35,31 @@ pub const SONG_HELP: &str = r#"title = "Sketch"
 tempo = 104
 time = "4/4"
 key = "A minor"
-swing = 54                # percent: 50 is straight, 67 triplets; swing_step = "1/8" swings eighths, not sixteenths
+swing = 54 # 50 is straight, 67 triplets; swing_step = "1/8" swings eighths
 arrangement = ["verse*2", "chorus"]
-loop = "verse"            # when playing: a section, bars such as "5-8", or true for all
+loop = "verse" # when playing; or "5-8", or true
+limiter = true
 
-[tracks.bass]             # one preset each, so kick, snare and hat are three tracks
+[tracks.bass] # one preset each, so a track for each drum
 preset = "Crater Bass"
-volume = -3               # dB; also pan (-1 to 1), mute, solo, transpose, step
+volume = -3 # dB; also pan (-1 to 1), mute, solo, transpose, step
 overrides = { filterCutoff = "600 Hz" }
 routes = ["Velocity -> filterCutoff 1 oct"]
+duck = { by = "kick", depth = "9 dB", release = "180 ms" }
 
 [tracks.kick]
 preset = "Impact Kick"
 step = "1/16"
 
 [sections.verse]
-bars = 4                  # shorter patterns repeat to fill them; a section may set its own tempo, time, key, swing
+bars = 4 # shorter patterns repeat to fill them; may set its own tempo, time, key, swing
 bass = "1/8 A1 . A1 C2 - . E2 G2 | F1:4 G1:4 |"
 kick = "C2 ...x...x...x..."
 
-[sections.chorus]         # a track that is left out rests
-bass = "F1:4 | G1:4 |""#;
+[sections.chorus] # tracks left out rest
+bass = "F1:4 | G1:4 |"
+"bass.filterCutoff" = "400 Hz -> 8 kHz" # the last value stays
+"bass.bend" = "@5 0 -> @6 2 st @8 0" # at beats; also volume, pan, bend, wheel, pedal, pressure, expression"#;
 
 /// A checked song, ready to play.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +70,7 @@ pub struct Song {
     pub(crate) arrangement: Vec<Placement>,
     pub(crate) tempo: TempoMap,
     volume_db: f32,
+    has_limiter: bool,
     looped: Option<String>,
 }
 
@@ -70,8 +84,11 @@ pub struct Track {
     pub(crate) volume_db: f32,
     pub(crate) pan: f32,
     /// From 0, and only for exported MIDI files.
+    pub(crate) midi_port: Option<u8>,
     pub(crate) midi_channel: Option<u8>,
     pub(crate) midi_program: Option<u8>,
+    pub(crate) midi_bank: Option<u8>,
+    pub(crate) duck: Option<duck::Duck>,
     mute: bool,
     solo: bool,
     preset_line: usize,
@@ -103,15 +120,23 @@ impl Song {
         self.looped.as_deref()
     }
 
+    /// Whether the mix goes through the master limiter.
+    pub fn has_limiter(&self) -> bool {
+        self.has_limiter
+    }
+
     /// Whether mute and solo let a track through.
     pub fn is_heard(&self, track: usize) -> bool {
         let own = &self.tracks[track];
         !own.mute && (own.solo || self.tracks.iter().all(|other| !other.solo))
     }
 
-    /// What a track's left and right channels are multiplied by in the mix. Panning keeps their power.
+    /// What a track's left and right channels are multiplied by in the mix, before any automation. Panning keeps their power.
     pub fn gains(&self, track: usize) -> [f32; 2] {
-        let Track { volume_db, pan, .. } = self.tracks[track];
+        self.gains_at(track, self.tracks[track].volume_db, self.tracks[track].pan)
+    }
+
+    fn gains_at(&self, track: usize, volume_db: f32, pan: f32) -> [f32; 2] {
         let gain = if self.is_heard(track) { 10f32.powf((volume_db + self.volume_db) / 20.0) } else { 0.0 };
         let side = |towards: f32| if pan == 0.0 { gain } else { gain * SQRT_2 * ((1.0 + towards) * FRAC_PI_4).sin() };
         [side(-pan), side(pan)]
@@ -135,6 +160,8 @@ impl Song {
     }
 }
 
+#[cfg(test)]
+mod automation_tests;
 #[cfg(test)]
 pub(crate) mod random;
 #[cfg(test)]

@@ -3,38 +3,46 @@
 use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
+use super::control::VOLUME_RANGE_DB;
+use super::duck::{Duck, forbid_circles};
 use super::error::{SongError, choices};
 use super::fields::{Field, Fields, SongText, folded, text_of};
-use super::section::{PatternWork, STYLE_KEYS, SongSection, Style, read_step};
+use super::section::{MAX_POINTS, PatternWork, STYLE_KEYS, SongSection, Style, read_step};
 use super::sounds::{Override, RouteLines};
 use super::{Placement, Song, Track};
 use crate::pattern::{MAX_NOTES, split_repeat};
 use crate::phrase::MAX_LENGTH_S;
-use crate::time::{TICKS_PER_BEAT, TempoMap, Ticks, to_beats};
+use crate::time::{TEMPO_RANGE_BPM, TICKS_PER_BEAT, TempoMap, Ticks, to_beats};
 
-/// A file without `format` is of version 1, for good.
-pub const FORMAT_VERSION: i32 = 1;
+/// Version 2 only adds to version 1, so the number decides nothing here. It tells an older release why it cannot read
+/// the song.
+const FORMAT_VERSION: i32 = 2;
 pub const MAX_SONG_BYTES: usize = 4 << 20;
 pub const MAX_TRACKS: usize = 32;
 /// Any gap within this many beats fits a MIDI file at our finest resolution.
 pub const MAX_BEATS: Ticks = 16_000;
 pub const MAX_SECTIONS: usize = 2_000;
-const MAX_TEMPO_CHANGES: usize = 50_000;
+pub const MAX_TEMPO_CHANGES: usize = 50_000;
 const MAX_NAME_CHARACTERS: usize = 40;
 
-const SONG_KEYS: [&str; 8] = ["format", "title", "volume", "arrangement", "loop", "read_only", "tracks", "sections"];
-const TRACK_KEYS: [&str; 11] = [
+const SONG_KEYS: [&str; 9] =
+    ["format", "title", "volume", "limiter", "arrangement", "loop", "read_only", "tracks", "sections"];
+const TRACK_KEYS: [&str; 14] = [
     "preset",
     "overrides",
     "routes",
     "volume",
     "pan",
+    "duck",
     "mute",
     "solo",
     "transpose",
     "step",
+    "midi_port",
     "midi_channel",
+    "midi_bank",
     "midi_program",
 ];
 /// A section's settings and its tracks' names are keys of one table, so no track may be named like a setting.
@@ -55,7 +63,9 @@ impl Song {
         let style = Style::default().changed_by(&fields)?;
 
         let tracks = named_tables(&fields, "tracks", "[tracks.bass]", MAX_TRACKS)?;
-        let tracks = SongError::gather(tracks.0.iter().map(read_track))?;
+        let names: Vec<_> = tracks.0.iter().map(|track| track.name).collect();
+        let tracks = SongError::gather(tracks.0.iter().map(|track| read_track(track, &names)))?;
+        forbid_circles(&tracks)?;
         let spent = PatternWork::default();
         let section_fields = named_tables(&fields, "sections", "[sections.verse]", MAX_SECTIONS)?;
         let within_limits = section_fields.0.iter().take_while(|_| !spent.is_over_limit());
@@ -68,6 +78,7 @@ impl Song {
             arrangement: Vec::new(),
             tempo: TempoMap::constant(style.tempo_bpm),
             volume_db: read_volume(&fields)?,
+            has_limiter: fields.read("limiter", Field::switch)?.unwrap_or(false),
             looped: None,
         };
         fields.read("read_only", Field::switch)?;
@@ -86,12 +97,27 @@ impl Song {
         if text.is_ascii() { text } else { text.nfc().collect() }
     }
 
-    /// A song's text with the version of its format stated at the top, if it was not stated.
+    /// A song's text with the oldest version of the format that holds it stated at the top, if it was not stated.
     pub fn with_format_line(text: &str) -> String {
         let source = SongText::new(text);
         let is_missing =
             source.document().is_ok_and(|document| Fields::of(&source, document.as_table()).get("format").is_none());
-        if is_missing { format!("format = {FORMAT_VERSION}\n{text}") } else { text.into() }
+        if !is_missing {
+            return text.into();
+        }
+        format!("format = {}\n{text}", if Self::parse(text).is_ok_and(|song| song.needs_format_2()) { 2 } else { 1 })
+    }
+
+    fn needs_format_2(&self) -> bool {
+        let is_new = |track: &Track| {
+            track.duck.is_some() || !track.routes.is_empty() || track.midi_port.or(track.midi_bank).is_some()
+        };
+        let names = self.tracks.iter().map(|it| &it.name).chain(self.sections.iter().map(|it| &it.name));
+        self.has_limiter
+            || self.tracks.iter().any(is_new)
+            || self.sections.iter().any(|section| section.point_count() > 0)
+            || self.tempo.changes().iter().any(|change| !TEMPO_RANGE_BPM.contains(&change.bpm))
+            || names.flat_map(|name| name.chars()).any(|letter| is_letter(letter) && !letter.is_alphanumeric())
     }
 
     /// Without an arrangement, each section plays once in the file's order.
@@ -130,10 +156,13 @@ impl Song {
         so_far.bars += section.bars;
         so_far.notes += section.parts.iter().map(|part| part.strikes.len()).sum::<usize>();
         so_far.tempo_changes += section.tempo_changes.len();
+        so_far.points += section.point_count();
         if reach > MAX_BEATS * TICKS_PER_BEAT || self.tempo.seconds_at(to_beats(reach)) > MAX_LENGTH_S + 1e-6 {
             Err(format!("a song of at most {} minutes and {MAX_BEATS} beats", MAX_LENGTH_S / 60.0))
         } else if so_far.notes > MAX_NOTES || so_far.tempo_changes > MAX_TEMPO_CHANGES {
             Err(format!("a song of at most {MAX_NOTES} notes and {MAX_TEMPO_CHANGES} tempo changes"))
+        } else if so_far.points > MAX_POINTS {
+            Err(format!("a song of at most {MAX_POINTS} points of automation"))
         } else {
             Ok(())
         }
@@ -146,25 +175,29 @@ struct Arranged {
     bars: usize,
     notes: usize,
     tempo_changes: usize,
+    points: usize,
 }
 
 /// Comes before all other checks, as a newer file may hold keys that we would call mistakes.
 fn check_version(fields: &Fields) -> Result<(), SongError> {
     let Some(field) = fields.get("format") else { return Ok(()) };
-    match field.whole_number(1..=i32::MAX).map_err(|_| field.bad_value(FORMAT_VERSION))? {
+    match field.whole_number(1..=i32::MAX).map_err(|_| field.bad_value("1 or 2"))? {
         ..=FORMAT_VERSION => Ok(()),
         newer => Err(SongError::at(
             field.line(),
-            format!(
-                "found format {newer}, expected {FORMAT_VERSION}: a newer Moondust wrote this song; update to open it"
-            ),
+            format!("found format {newer}, expected 1 or 2: a newer Moondust wrote this song; update to open it"),
         )),
     }
 }
 
+/// Many scripts write their vowels and tones as marks on a letter.
+pub fn is_letter(character: char) -> bool {
+    character.is_alphanumeric() || is_combining_mark(character)
+}
+
 /// Names become parts of file names, so they keep to characters that are safe there.
-pub fn is_plain_name(name: &str) -> bool {
-    let is_plain = |character: char| character.is_alphanumeric() || " _-'#+&".contains(character);
+fn is_plain_name(name: &str) -> bool {
+    let is_plain = |character: char| is_letter(character) || " _-'#+&".contains(character);
     (1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) && name.trim() == name && name.chars().all(is_plain)
 }
 
@@ -182,10 +215,11 @@ fn named_tables<'a>(fields: &Fields<'a>, key: &str, example: &str, limit: usize)
 }
 
 fn read_volume(fields: &Fields) -> Result<f32, SongError> {
-    Ok(fields.read("volume", |field| field.number(-96.0..=24.0, "dB"))?.unwrap_or(0.0) as f32)
+    Ok(fields.read("volume", |field| field.number(VOLUME_RANGE_DB, "dB"))?.unwrap_or(0.0) as f32)
 }
 
-fn read_track(own: &Field) -> Result<Track, SongError> {
+/// `names` are those of all tracks.
+fn read_track(own: &Field, names: &[&str]) -> Result<Track, SongError> {
     if RESERVED_NAMES.concat().iter().any(|name| own.is(name)) {
         return Err(own.bad_name("another name for the track, as sections have a setting of this name"));
     }
@@ -205,10 +239,13 @@ fn read_track(own: &Field) -> Result<Track, SongError> {
         routes: fields.read("routes", RouteLines::read)?.unwrap_or_default(),
         volume_db: read_volume(&fields)?,
         pan: fields.read("pan", |field| field.number(-1.0..=1.0, ""))?.unwrap_or(0.0) as f32,
+        duck: fields.read("duck", |field| Duck::read(field, names))?,
         mute: fields.read("mute", Field::switch)?.unwrap_or(false),
         solo: fields.read("solo", Field::switch)?.unwrap_or(false),
         step: read_step(&fields)?,
         transposition: fields.read("transpose", |field| field.whole_number(-96..=96))?.unwrap_or(0),
+        midi_port: counted_from_1("midi_port", 128)?,
+        midi_bank: fields.read("midi_bank", |field| Ok(field.whole_number(0..=127)? as u8))?,
         midi_channel: counted_from_1("midi_channel", 16)?,
         midi_program: counted_from_1("midi_program", 128)?,
     })

@@ -2,17 +2,26 @@
 
 use std::cell::Cell;
 
+use moondust_engine::Patch;
+
 use super::error::SongError;
 use super::fields::{Field, Fields, parse_number, text_of};
+use super::lane::{Lane, split_key};
 use super::read::MAX_BEATS;
 use super::{KeySignature, TimeSignature, Track};
 use crate::chord::Chord;
 use crate::pattern::{Grid, MAX_NOTES, MAX_STEPS, NOTE_VALUE, Pattern, WrittenNote, note_value};
-use crate::time::{DEFAULT_TEMPO_BPM, TEMPO_RANGE_BPM, TICKS_PER_BEAT, Ticks, rounded_for_daws, show_beats, to_ticks};
+use crate::time::{DEFAULT_TEMPO_BPM, TICKS_PER_BEAT, Ticks, rounded_for_daws, show_beats, to_ticks};
 
 /// The settings that a song gives all its sections, and that each may change.
 pub const STYLE_KEYS: [&str; 6] = ["tempo", "time", "key", "swing", "swing_step", "step"];
 pub const SECTION_KEYS: [&str; 2] = ["bars", "tempo_changes"];
+/// A MIDI file can be as slow as 3.58.
+pub const SONG_TEMPO_RANGE_BPM: std::ops::RangeInclusive<f64> = 3.5..=999.0;
+/// Lines of automation in the file.
+pub const MAX_LANES: usize = 20_000;
+/// Points of automation, both in the file and in the arrangement.
+pub const MAX_POINTS: usize = 250_000;
 const STRAIGHT_PERCENT: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +69,9 @@ impl Style {
             field.parsed("\"1/8\" or \"1/16\"", |text| note_value(text).filter(is_usual))
         };
         Ok(Self {
-            tempo_bpm: fields.read("tempo", |field| field.number(TEMPO_RANGE_BPM, "BPM"))?.unwrap_or(self.tempo_bpm),
+            tempo_bpm: fields
+                .read("tempo", |field| field.number(SONG_TEMPO_RANGE_BPM, "BPM"))?
+                .unwrap_or(self.tempo_bpm),
             meter: fields.read("time", meter)?.unwrap_or(self.meter),
             key: fields.read("key", key)?.unwrap_or(self.key),
             swing_percent: fields.read("swing", swing)?.unwrap_or(self.swing_percent),
@@ -121,6 +132,7 @@ pub struct TrackPart {
     pub strikes: Vec<PlayedNote>,
     /// The last release, which may lie past the section's end.
     pub reach: Ticks,
+    pub lanes: Vec<Lane>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -139,11 +151,26 @@ pub struct SongSection {
 pub struct PatternWork {
     notes: Cell<usize>,
     steps: Cell<usize>,
+    lanes: Cell<usize>,
+    points: Cell<usize>,
 }
 
 impl PatternWork {
     pub fn is_over_limit(&self) -> bool {
-        self.notes.get() > MAX_NOTES || self.steps.get() > MAX_STEPS
+        [(&self.notes, MAX_NOTES), (&self.steps, MAX_STEPS), (&self.lanes, MAX_LANES), (&self.points, MAX_POINTS)]
+            .iter()
+            .any(|(count, limit)| count.get() > *limit)
+    }
+
+    fn add_lane(&self, lane: &Lane, field: &Field) -> Result<(), SongError> {
+        self.lanes.set(self.lanes.get() + 1);
+        self.points.set(self.points.get() + lane.points.len());
+        if self.is_over_limit() {
+            return Err(
+                field.bad_name(format!("a song of at most {MAX_POINTS} points of automation on {MAX_LANES} lines"))
+            );
+        }
+        Ok(())
     }
 
     fn add(&self, notes: usize, steps: usize, field: &Field) -> Result<(), SongError> {
@@ -161,8 +188,15 @@ impl SongSection {
         self.bars as Ticks * self.style.meter.bar()
     }
 
+    pub fn point_count(&self) -> usize {
+        self.parts.iter().flat_map(|part| &part.lanes).map(|lane| lane.points.len()).sum()
+    }
+
     pub fn read(own: &Field, song_style: Style, tracks: &[Track], spent: &PatternWork) -> Result<Self, SongError> {
-        let fields = own.table("a table of each track's notes")?;
+        // No track or setting has a dot in its name, so automation can take no key that a song already uses.
+        let (automation, fields) =
+            own.table("a table of each track's notes")?.0.into_iter().partition(|it| it.name.contains('.'));
+        let (automation, fields) = (Fields(automation), Fields(fields));
         let names = tracks.iter().map(|track| track.name.as_str()).chain(SECTION_KEYS).chain(STYLE_KEYS);
         fields.allow_only("a track's name or a section's setting", &names.collect::<Vec<_>>())?;
         let style = song_style.changed_by(&fields)?;
@@ -189,6 +223,8 @@ impl SongSection {
             }
             _ => Ok(TrackPart::default()),
         };
+        let mut parts = patterns.into_iter().map(part).collect::<Result<Vec<_>, SongError>>()?;
+        add_lanes(&mut parts, &automation, tracks, bars * bar, spent)?;
         Ok(Self {
             name: own.name.into(),
             bars: bars as usize,
@@ -196,9 +232,33 @@ impl SongSection {
             tempo_changes: fields
                 .read("tempo_changes", |field| read_tempo_changes(field, bars * bar))?
                 .unwrap_or_default(),
-            parts: patterns.into_iter().map(part).collect::<Result<_, SongError>>()?,
+            parts,
         })
     }
+}
+
+fn add_lanes(
+    parts: &mut [TrackPart],
+    fields: &Fields,
+    tracks: &[Track],
+    length: Ticks,
+    spent: &PatternWork,
+) -> Result<(), SongError> {
+    let any_sound = Patch::default();
+    let add = |field: &Field| {
+        let (track, control) = split_key(field, tracks)?;
+        if parts[track].lanes.iter().any(|lane| lane.control == control) {
+            return Err(field.bad_name(format!("one line for {} in a section", control.name())));
+        }
+        let lane = Lane::read(field, control, length)?;
+        spent.add_lane(&lane, field)?;
+        if control.is_same_for_any_sound() {
+            lane.values(&tracks[track], &any_sound)?;
+        }
+        parts[track].lanes.push(lane);
+        Ok(())
+    };
+    SongError::gather(fields.0.iter().take_while(|_| !spent.is_over_limit()).map(add)).map(drop)
 }
 
 fn read_pattern(
@@ -208,6 +268,11 @@ fn read_pattern(
     room: Ticks,
     spent: &PatternWork,
 ) -> Result<Pattern, SongError> {
+    if field.is_table() {
+        return Err(
+            field.bad_name(format!("notes, or automation with its key in quotes, as in \"{}.volume\"", field.name))
+        );
+    }
     let text = field.text()?;
     let pattern = Pattern::parse(&text, grid).map_err(|error| field.bad_pattern(&text, &error, place))?;
     spent.add(pattern.notes.len(), pattern.steps_taken, field)?;
@@ -228,14 +293,14 @@ fn read_tempo_changes(field: &Field, length: Ticks) -> Result<Vec<(Ticks, f64)>,
         "[beat, tempo] pairs such as [[5, 110], [9.5, 100]], with beats counted from 1 within the section's {} and \
          tempos from {} to {}",
         show_beats(length),
-        TEMPO_RANGE_BPM.start(),
-        TEMPO_RANGE_BPM.end(),
+        SONG_TEMPO_RANGE_BPM.start(),
+        SONG_TEMPO_RANGE_BPM.end(),
     );
     let read_pair = |pair: &toml_edit::Value| {
         let numbers = pair.as_array()?.iter().map(|value| parse_number(&text_of(value)?, ""));
         let [beat, bpm] = numbers.collect::<Option<Vec<_>>>()?[..] else { return None };
         let at = to_ticks(beat - 1.0);
-        (beat >= 1.0 && at < length && TEMPO_RANGE_BPM.contains(&bpm)).then_some((at, bpm))
+        (beat >= 1.0 && at < length && SONG_TEMPO_RANGE_BPM.contains(&bpm)).then_some((at, bpm))
     };
     let pairs = field.list(&expected)?.map(|pair| read_pair(pair).ok_or_else(|| field.bad_element(pair, &expected)));
     let mut changes = pairs.collect::<Result<Vec<_>, _>>()?;

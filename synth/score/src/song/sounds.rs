@@ -29,6 +29,10 @@ pub struct RouteLines {
 }
 
 impl RouteLines {
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
     pub fn read(field: &Field) -> Result<Self, SongError> {
         let expected = "a list such as [\"Velocity -> filterCutoff 1 oct\"]";
         let text = |value: &Value| value.as_str().map(Into::into).ok_or_else(|| field.bad_element(value, expected));
@@ -38,7 +42,7 @@ impl RouteLines {
 
 impl Track {
     /// The preset's sound with this track's overrides and routes.
-    pub(super) fn patch(&self, preset: &Patch) -> Result<Patch, SongError> {
+    pub(crate) fn patch(&self, preset: &Patch) -> Result<Patch, SongError> {
         let line_of = |is_meant: &dyn Fn(&Override) -> bool| {
             self.overrides.iter().find(|each| is_meant(each)).map_or(self.preset_line, |each| each.line)
         };
@@ -62,15 +66,25 @@ impl Track {
 }
 
 impl Song {
-    /// Each track's sound. `find` gives a preset by name, or the reason why it cannot.
+    /// Each track's sound, against which its automation is checked. `find` gives a preset by name, or the reason why it cannot.
     pub fn patches<E: std::fmt::Display>(
         &self,
         mut find: impl FnMut(&str) -> Result<Patch, E>,
     ) -> Result<Vec<Patch>, SongError> {
-        SongError::gather(self.tracks.iter().map(|track| {
+        SongError::gather(self.tracks.iter().enumerate().map(|(index, track)| {
             let missing = |reason| SongError::at(track.preset_line, format!("in track {}, {reason}", track.name));
-            track.patch(&find(&track.preset).map_err(missing)?)
+            let patch = track.patch(&find(&track.preset).map_err(missing)?)?;
+            self.curves(index, &patch, |control| !control.is_same_for_any_sound()).map(|_| patch)
         }))
+    }
+
+    /// What to seed a track's synth with. It is 0 unless an earlier track has the same preset or sound, and would
+    /// otherwise have the very same noise.
+    pub fn seed(&self, track: usize, patches: &[Patch]) -> u32 {
+        let is_twin = |other: usize| {
+            same_name(&self.tracks[other].preset, &self.tracks[track].preset) || patches[other] == patches[track]
+        };
+        if (0..track).any(is_twin) { track as u32 } else { 0 }
     }
 
     /// The number of the track with this name, whatever its case.

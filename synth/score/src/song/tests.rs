@@ -82,10 +82,10 @@ fn solo_mute_and_pan_set_the_gains() {
 fn errors_give_the_line_the_token_and_what_was_expected() {
     let cases = [
         ("temp = 90", "", "line 1: found \"temp\", expected a song's setting (did you mean tempo"),
-        ("tempo = 5000", "", "line 1: found \"5000\", expected a number from 10 to 999 BPM for tempo"),
+        ("tempo = 5000", "", "line 1: found \"5000\", expected a number from 3.5 to 999 BPM for tempo"),
         ("time = 4/4", "", "line 1: found \"time = 4/4\", which is not TOML"),
         ("title = “Hi”", "", "quotes must be straight"),
-        ("format = 2\nfuture = 1", "", "a newer Moondust wrote this song"),
+        ("format = 3\nfuture = 1", "", "a newer Moondust wrote this song"),
         ("arrangement = ['a',\n'chorus']", "", "line 2: found \"chorus\", expected a section's name (a)"),
         ("loop = '3-9'", "", "expected bars within 1-1"),
         (

@@ -54,7 +54,7 @@ struct RenderArgs {
     /// Only a section, by name, or bars such as 5-8
     #[arg(long)]
     bars: Option<String>,
-    /// Bring the mix to this loudness, by gain alone
+    /// Bring the mix to this loudness, by gain and through the song's limiter if it has one
     #[arg(long, value_name = "LUFS", allow_negative_numbers = true)]
     loudness: Option<f64>,
     /// The true peak that --loudness may not pass
@@ -140,6 +140,7 @@ fn render(args: RenderArgs, json: bool) -> anyhow::Result<()> {
             "files": files.collect::<Vec<_>>(), "seconds": mix.seconds, "gain_db": report.gain_db,
             "shortfall_lu": report.shortfall_lu, "warnings": report.mix.warnings(),
             "mix": (!mix.is_silent()).then_some(mix), "tracks": report.tracks,
+            "gain_reduction": report.gain_reduction, "masking": report.masking,
         });
         print_line!("{report}");
     } else {
@@ -180,11 +181,12 @@ fn import(args: &ImportArgs, json: bool) -> anyhow::Result<()> {
 fn export(argument: &Path, out: Option<PathBuf>, json: bool) -> anyhow::Result<()> {
     let file = open(argument)?;
     let (out, replacing) = output(out, &file, "mid");
-    export_song(&file, &out, replacing)?;
+    let remarks = export_song(&file, &out, replacing)?;
     if json {
-        print_line!("{}", json!({"file": out.to_string_lossy()}));
+        print_line!("{}", json!({"file": out.to_string_lossy(), "warnings": remarks}));
     } else {
         print_line!("Wrote {}.", out.display());
+        remarks.iter().for_each(|remark| print_line!("{remark}"));
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ pub fn tools() -> Vec<Tool> {
         .optional(
             "loudness",
             number(LoudnessTarget::LUFS_RANGE),
-            "A target in LUFS, such as -14, reached by gain alone. Default: as mixed.",
+            "A target in LUFS, such as -14. A loud one needs limiter = true in the song. Default: as mixed.",
         )
         .optional(
             "ceiling",
@@ -56,7 +56,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "import_song",
             "Import a song",
-            "Makes a song from a Standard MIDI File, keeping its notes, velocities, tempos and signatures and choosing \
+            "Makes a song from a Standard MIDI File, keeping its notes, controllers, tempos and signatures and choosing \
              factory sounds for its instruments. It also takes a Moondust song file from elsewhere.",
             import,
         )
@@ -155,8 +155,12 @@ fn export(call: &Call) -> ToolResult {
     anyhow::ensure!(agrees, "The ending of `file` does not suit `format`.");
     call.state.check_reach(&path)?;
     call.stop_if_cancelled()?;
-    export_song(&file, &path, call.replacing())?;
-    Ok(format!("Wrote the notes of the song {:?} to {}.", file.name(), path.display()).into())
+    let remarks = export_song(&file, &path, call.replacing())?;
+    Ok(paragraphs([
+        format!("Wrote the notes of the song {:?} to {}.", file.name(), path.display()),
+        paragraphs(remarks),
+    ])
+    .into())
 }
 
 /// A path named after the song that replaces nothing, unless `overwrite` is on.
