@@ -90,6 +90,32 @@ impl Desktop {
         self.xdotool(&["click", "1"]);
     }
 
+    /// Types into a field, and presses Enter.
+    pub fn enter(&self, field: &str, text: &str) {
+        self.click(field);
+        // Keys that came in the same frame as the click would be played as notes.
+        let rect = self.find(field);
+        wait_until("the field to have the keyboard", || self.pixel(rect.center_top() + vec2(0.0, 0.5))[0] > 128);
+        self.xdotool(&["type", text]);
+        self.xdotool(&["key", "Return"]);
+    }
+
+    /// Presses on one control, and lets go over another once that has lit up.
+    pub fn drag_onto(&self, source: &str, target: &str) {
+        let (from, to) = (self.find(source).center(), self.find(target));
+        let at_rest = self.colours_across(to);
+        self.point_at(from);
+        self.xdotool(&["mousedown", "1"]);
+        // Small moves first: a press and a leap in one frame would count as a press somewhere else.
+        let mut nudges = (7..10_u8).cycle();
+        wait_until("the target to light up", || {
+            self.point_at(from + vec2(nudges.next().unwrap().into(), 0.0));
+            self.colours_across(to) != at_rest
+        });
+        self.point_at(to.center());
+        self.xdotool(&["mouseup", "1"]);
+    }
+
     pub fn open_page(&mut self, page: &'static str) {
         let tab = self.find(&format!("{page} page"));
         // A click can come before the window's first frame, so it is repeated.

@@ -6,6 +6,7 @@ mod screenshots;
 
 use std::time::Duration;
 
+use moondust_engine::Patch;
 use moondust_test_rig::{Home, json, wait_until};
 
 use desktop::Desktop;
@@ -50,6 +51,46 @@ fn clicks_pick_a_preset_play_a_note_turn_a_knob_save_and_undo_and_then_the_windo
     wait_until("an assistant's edit to wake it", || desktop.colours_across(knob) != at_rest);
     assert!(desktop.app.quit());
     assert!(std::fs::read_to_string(desktop.home.file("app.json")).unwrap().contains(r#""filterCutoff": 400.0"#));
+}
+
+#[test]
+fn real_input_makes_a_route_a_wish_a_macro_and_a_favourite_and_undoes_each() {
+    let home = Home::new();
+    home.write_preset("Mine", &[]);
+    let Some(mut desktop) = Desktop::start(home, "Mine") else { return };
+    let instance = desktop.instance();
+    let sound = || (instance.read().unwrap().patch, instance.macro_names().unwrap());
+    let has_route = |start: &str| {
+        let patch = sound().0;
+        patch.routes().any(|(_, route)| patch.show_route(route).starts_with(start))
+    };
+    let undo = |desktop: &Desktop| {
+        desktop.click("Undo");
+        wait_until("the undo", || sound() == Default::default());
+    };
+    desktop.open_page("Voice");
+
+    desktop.drag_onto("Source: LFO 1", "Filter Cutoff");
+    wait_until("the route", || has_route("LFO 1 -> filterCutoff"));
+    undo(&desktop);
+
+    desktop.enter("Wish", "a bit darker");
+    wait_until("the wish", || sound().0 != Patch::default());
+    assert!(instance.next_undo().unwrap().unwrap().note.to_lowercase().contains("darker"));
+    undo(&desktop);
+
+    desktop.enter("Wish", "darker on macro 3");
+    wait_until("the macro", || has_route("Macro 3 -> ") && sound().1[2] == "Darker");
+    undo(&desktop);
+
+    desktop.open_page("Presets");
+    desktop.wait_until_drawn("Load Mine");
+    let is_starred = || std::fs::read_to_string(desktop.home.file("settings.json")).is_ok_and(|it| it.contains("Mine"));
+    desktop.click("Favourite: Mine");
+    wait_until("the star", is_starred);
+    desktop.xdotool(&["key", "ctrl+z"]);
+    wait_until("the star to go", || !is_starred());
+    assert_eq!(instance.read().unwrap().status.preset.name, "Mine");
 }
 
 #[test]
