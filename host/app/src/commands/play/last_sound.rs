@@ -30,6 +30,8 @@ impl LastSound {
         let path = instance.folders().data().join(FILE_NAME);
         if !path.metadata().is_ok_and(|file| file.len() > 0) {
             _ = instance.load_entry(Entry { name: FIRST_SOUND.into(), origin: Origin::Factory }, Author::Host);
+            // Restoring empties the undo stack, so that Undo does not lead to Init.
+            _ = instance.restore(&instance.state());
         } else if let Err(error) =
             read_limited(&path, MAX_BYTES).map_err(Into::into).and_then(|bytes| restore(instance, &bytes))
         {
