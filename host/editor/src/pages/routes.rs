@@ -11,7 +11,9 @@ use crate::pictures::{envelope, waves};
 use crate::theme::{self, MOTION};
 use crate::widgets::{Button, Choice::*, Icon, Panel, depth, knob, text, titled_frame, typed};
 
-const ROWS: usize = 8;
+/// With more rows than this, the list takes two columns.
+const MOST_ROWS: usize = 11;
+const ROW_HEIGHT: f32 = 32.0;
 const HEADINGS: [&str; 4] = ["Source", "Target", "Depth", "Via"];
 
 pub fn show(ui: &mut Ui, controls: &mut SoundControls, page: Rect) {
@@ -64,13 +66,15 @@ fn list(ui: &mut Ui, controls: &mut SoundControls, rect: Rect) {
     }
     let mut shown = [&used[..], &free[..free.len().min(1)]].concat();
     shown.sort_unstable();
-    for (index, slots) in shown.chunks(ROWS).enumerate() {
-        let mut column = body.cell(index, shown.len().div_ceil(ROWS), 14.0);
+    let columns = shown.len().div_ceil(MOST_ROWS);
+    let rows = shown.len().div_ceil(columns);
+    for (index, slots) in shown.chunks(rows).enumerate() {
+        let mut column = body.cell(index, columns, 14.0);
         for (cell, heading) in cells(column.cut_top(14.0, 2.0)).0.into_iter().zip(HEADINGS) {
             let cell = cell.with_min_x(cell.left() + 8.0);
             text::line(ui.painter(), cell, Align2::LEFT_CENTER, heading, theme::tiny(), theme::FAINT_INK);
         }
-        let height = (column.height() / ROWS as f32).floor();
+        let height = (column.height() / rows as f32).floor().min(ROW_HEIGHT);
         for &slot in slots {
             row(ui, controls, column.cut_top(height, 0.0), slot, used.contains(&slot));
         }
@@ -88,12 +92,12 @@ fn cells(mut row: Rect) -> ([Rect; 4], Rect) {
 fn row(ui: &mut Ui, controls: &mut SoundControls, rect: Rect, slot: usize, is_used: bool) {
     let ([source, target, mut amount, via], remove) = cells(rect);
     let params = ROUTES[slot];
-    Menu(params.source, "").show(ui, controls, source.band(24.0), theme::ROUTES);
-    Menu(params.target, "").show(ui, controls, target.band(24.0), theme::ROUTES);
-    let reading = amount.cut_right(48.0, 0.0).band(16.0);
-    let response = depth::show(ui, controls, amount.band(24.0), slot);
+    Menu(params.source, "").show(ui, controls, source.band(22.0), theme::ROUTES);
+    Menu(params.target, "").show(ui, controls, target.band(22.0), theme::ROUTES);
+    let reading = amount.cut_right((amount.width() / 5.0).max(48.0), 0.0).band(16.0);
+    let response = depth::show(ui, controls, amount.band(22.0), slot);
     typed::show(ui, controls, reading, params.amount, &response);
-    Menu(params.via, "").show(ui, controls, via.band(24.0), theme::ROUTES);
+    Menu(params.via, "").show(ui, controls, via.band(22.0), theme::ROUTES);
     let name = format!("Remove route {}", slot + 1);
     if is_used && Button::icon(Icon::Close, &name).flat().show(ui, remove.band(22.0)).on_hover_text("Remove").clicked()
     {
