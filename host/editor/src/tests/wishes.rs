@@ -72,7 +72,9 @@ fn a_refusal_shows_in_place_and_keeps_what_was_typed() {
     let refusal = rig.harness.query_all_by_label_contains("flibbertigibbet").next().unwrap().rect();
     assert!(rig.rect("Wish").expand2(egui::vec2(0.0, 100.0)).contains(refusal.left_top()));
     assert_eq!((rig.typed_wish().as_str(), rig.instance.next_undo()), ("more flibbertigibbet", None));
-    rig.click("Back to the words");
+    rig.write("s");
+    assert!(rig.typed_wish().ends_with("gibbets") && !rig.shows("Back to the words"), "typing goes on");
+    rig.click("Clear the wish");
 
     rig.wish("darker and drier");
     assert!(rig.shows("No room for") && rig.instance.next_undo().is_some(), "the part that was left out is named");
@@ -115,4 +117,12 @@ fn a_word_is_put_on_a_macro_or_the_wheel_in_one_step() {
 
     rig.wish("darker on the wheel");
     assert!(rig.routes().iter().any(|route| route.starts_with("Wheel -> ")), "{:?}", rig.routes());
+}
+
+#[test]
+fn the_box_takes_a_goal() {
+    let mut rig = EditorRig::new();
+    rig.wish("centroid by -1 oct");
+    let octaves = (centroid_hz(&rig.instance.patch()) / centroid_hz(&Patch::default())).log2();
+    assert!(octaves < -0.4 && rig.typed_wish().is_empty(), "{octaves}");
 }

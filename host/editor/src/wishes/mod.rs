@@ -9,11 +9,11 @@ use std::collections::VecDeque;
 use egui::{Align2, Rect, Ui};
 use moondust_actions::wish_on_live_sound;
 use moondust_instance::{Author, Edit, LoadedPreset};
-use moondust_listen::{Controller, Error, ShapeRequest, Shaped};
+use moondust_listen::{Controller, Error, Goal, ShapeRequest, Shaped};
 
 use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::notices::{capitalised, sentence};
+use crate::notices::capitalised;
 use crate::theme;
 use crate::widgets::{Button, button, text, titled_frame};
 use crate::worker::{Job, Worker};
@@ -26,6 +26,7 @@ const OPTIONS_HEIGHT: f32 = 22.0;
 const MOST_WAITING: usize = 4;
 
 struct WaitingWish {
+    words: String,
     request: ShapeRequest,
     is_typed: bool,
 }
@@ -75,7 +76,7 @@ impl Wishes {
         } else if self.wish_box.has_something_below() {
             is_entered |= self.wish_box.show_below(ui, body);
         } else if let Some(word) =
-            words::show(ui, body, |word| self.waiting.iter().any(|wish| wish.request.words == word.name()))
+            words::show(ui, body, |word| self.waiting.iter().any(|wish| wish.words == word.name()))
         {
             self.ask(ui, word.name().into(), false);
         }
@@ -97,10 +98,14 @@ impl Wishes {
     }
 
     fn ask(&mut self, ui: &Ui, words: String, is_typed: bool) {
-        let mut request = ShapeRequest::new(words);
+        let mut request = ShapeRequest::new(&words);
+        // A refusal points to goals, so the box takes one of those too.
+        if let (Err(_), Ok(goal)) = (request.check(), words.parse::<Goal>()) {
+            (request.words, request.goals) = (String::new(), vec![goal]);
+        }
         (request.amount, request.on) = (AMOUNTS[self.amount].1, self.controller);
         if self.waiting.len() < MOST_WAITING || is_typed {
-            self.waiting.push_back(WaitingWish { request, is_typed });
+            self.waiting.push_back(WaitingWish { words, request, is_typed });
         }
         ui.request_repaint();
     }
@@ -112,7 +117,7 @@ impl Wishes {
             controls.notices.clear();
             match controls.notices.check(outcome) {
                 Some(Ok((edit, shaped))) => self.grant(controls, &wish, edit, &shaped),
-                Some(Err(refusal)) if wish.is_typed => self.wish_box.answer(sentence(refusal), theme::ALARM),
+                Some(Err(refusal)) if wish.is_typed => self.wish_box.refuse(ui, refusal),
                 Some(Err(refusal)) => controls.notices.problem(refusal),
                 None => {}
             }
@@ -134,7 +139,7 @@ impl Wishes {
         }
         self.controller.take_if(|controller| Some(*controller) == wish.request.on);
         // The musician may have gone on to type the next.
-        if wish.is_typed && self.wish_box.text() == wish.request.words {
+        if wish.is_typed && self.wish_box.text() == wish.words {
             self.wish_box = WishBox::default();
         }
         if wish.is_typed && shaped.results.iter().any(|result| !result.is_met) {

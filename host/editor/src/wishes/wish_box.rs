@@ -1,9 +1,12 @@
 //! The field that a wish is typed in, and below it the completions and what could not be done.
 
+use std::fmt::Display;
+
 use egui::{Color32, Key, Modifiers, Rect, Ui, vec2};
 use moondust_listen::wish_completions;
 
 use crate::layout::Cut;
+use crate::notices::sentence;
 use crate::theme;
 use crate::widgets::rows::{ROW_HEIGHT, row};
 use crate::widgets::{Button, Icon, text};
@@ -34,9 +37,19 @@ impl WishBox {
         (self.answer, self.completions, self.highlighted) = (Some((words, tint)), Vec::new(), None);
     }
 
+    /// Says why, and gives the field the keyboard again so that the wish can be mended.
+    pub fn refuse(&mut self, ui: &Ui, reason: impl Display) {
+        self.answer(sentence(reason), theme::ALARM);
+        if !self.text().is_empty() && ui.memory(|memory| memory.focused().is_none()) {
+            let field = ui.make_persistent_id(NAME);
+            ui.memory_mut(|memory| memory.request_focus(field));
+        }
+    }
+
     /// Returns whether the wish was entered.
     pub fn show_field(&mut self, ui: &mut Ui, rect: Rect) -> bool {
-        if ui.memory(|memory| memory.has_focus(ui.make_persistent_id(NAME))) {
+        let id = ui.make_persistent_id(NAME);
+        if ui.memory(|memory| memory.has_focus(id)) {
             let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
             if pressed(Key::ArrowDown) && !self.completions.is_empty() {
                 self.highlighted =
