@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::controls::SoundControls;
 use crate::layout::Cut;
-use crate::widgets::{Button, button};
+use crate::morph_slider::MorphSlider;
+use crate::theme;
+use crate::widgets::Button;
+use crate::worker::Worker;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,39 +23,55 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn show(&mut self, ui: &Ui, controls: &mut SoundControls, mut rect: Rect) {
-        let side = usize::from(self.on_b);
-        let clicked = button::options(ui, rect.cut_left(56.0, 4.0), "Compare", &["A", "B"], Some(side));
-        if clicked.is_some_and(|clicked| clicked != side) {
-            let live = controls.patch.clone();
-            let other = self.other_patch().unwrap_or_else(|| live.clone());
-            // A switch that makes a step is taken up by `follow`.
-            if controls
-                .ask(|instance, author| instance.compare_with(&other, author))
-                .is_some_and(|done| done.step.is_none())
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        controls: &mut SoundControls,
+        slider: &mut MorphSlider,
+        worker: &Worker,
+        mut rect: Rect,
+    ) {
+        let copy = rect.cut_right(66.0, 4.0);
+        ui.painter().rect_filled(rect, theme::CONTROL_RADIUS, theme::PANEL);
+        let sides = [("A", false, rect.cut_left(28.0, 0.0)), ("B", true, rect.cut_right(28.0, 0.0))];
+        let other = self.other_patch().unwrap_or_else(|| controls.patch.clone());
+        slider.show(ui, controls, worker, rect, self.on_b, &other);
+        for (label, is_b, cell) in sides {
+            if Button::new(label).named(&format!("Compare: {label}")).option(is_b == self.on_b).show(ui, cell).clicked()
             {
-                self.switch_from(&live);
+                self.go_to(is_b, controls, slider, &other);
             }
         }
         let label = if self.on_b { "Copy to A" } else { "Copy to B" };
-        let differs = self.other_patch().is_some_and(|other| other != controls.patch);
-        if Button::new(label).flat().dimmed(!differs).show_as(ui, rect, "copy").clicked() {
+        if Button::new(label).flat().dimmed(other == controls.patch).show_as(ui, copy, "copy").clicked() {
             self.keep(&controls.patch);
         }
     }
 
     /// Keeps the side that a switch has left, whoever made, undid or redid it.
-    pub fn follow(&mut self, step: &Step, live: &Patch) {
+    pub fn follow(&mut self, step: &Step, live: &Patch, slider: &MorphSlider) {
         if step.action == Action::Compare {
-            self.switch_from(
-                &step.changes.iter().fold(live.clone(), |patch, change| patch.with(change.param, change.before)),
-            );
+            let left = step.changes.iter().fold(live.clone(), |patch, change| patch.with(change.param, change.before));
+            self.switch_from(&left, slider);
         }
     }
 
-    fn switch_from(&mut self, left: &Patch) {
+    fn go_to(&mut self, is_b: bool, controls: &mut SoundControls, slider: &MorphSlider, other: &Patch) {
+        let live = controls.patch.clone();
+        if is_b != self.on_b {
+            // A switch that makes a step is taken up by `follow`.
+            if controls.ask(|instance, author| instance.compare_with(other, author)).is_some_and(|it| it.step.is_none())
+            {
+                self.switch_from(&live, slider);
+            }
+        } else if let Some(side) = slider.unmorphed(&live, is_b) {
+            controls.set(&live.differences(side).map(|param| (param, side[param])).collect::<Vec<_>>());
+        }
+    }
+
+    fn switch_from(&mut self, left: &Patch, slider: &MorphSlider) {
+        self.keep(slider.unmorphed(left, self.on_b).unwrap_or(left));
         self.on_b = !self.on_b;
-        self.keep(left);
     }
 
     fn keep(&mut self, patch: &Patch) {

@@ -15,6 +15,7 @@ use crate::layout::Cut;
 use crate::macros::MacroPanel;
 use crate::memory::{self, EditorMemory};
 use crate::monitor::Monitor;
+use crate::morph_slider::MorphSlider;
 use crate::pages::keys::KeysPage;
 use crate::pages::settings::SettingsPage;
 use crate::pages::{self, Page};
@@ -39,6 +40,7 @@ pub struct Editor {
     monitor: Monitor,
     keyboard: Keyboard,
     macros: MacroPanel,
+    morph_slider: MorphSlider,
     feed: Feed,
     wishes: Wishes,
     browser: Browser,
@@ -98,6 +100,7 @@ impl Editor {
             opened_size: None,
             monitor: Monitor::default(),
             macros: MacroPanel::default(),
+            morph_slider: MorphSlider::default(),
             keys: KeysPage::default(),
             wishes: Wishes::default(),
             browser: Browser::default(),
@@ -131,7 +134,7 @@ impl Editor {
         }
         self.controls.begin_frame(ui);
         for step in self.feed.catch_up(&mut self.controls) {
-            self.memory.compare.follow(&step, &self.controls.patch);
+            self.memory.compare.follow(&step, &self.controls.patch, &self.morph_slider);
             if step.can_undo {
                 self.controls.stars.forget_undone();
             }
@@ -151,7 +154,8 @@ impl Editor {
         side.max.y -= GAP;
         let macros = side.cut_bottom(side.bottom() - source_strip.top(), GAP);
 
-        header::show(ui, controls, browser, memory, monitor, top);
+        let compare = header::show(ui, controls, browser, &mut memory.page, monitor, top);
+        memory.compare.show(ui, controls, &mut self.morph_slider, worker, compare);
         pages::tabs::show(ui, controls, rest.cut_top(28.0, 6.0), &mut memory.page);
         match memory.page {
             Page::Keys => self.keys.show(ui, controls, rest),

@@ -1,4 +1,4 @@
-//! The top row: the name, the preset, undo, A/B, and the volume with its meter.
+//! The top row: the name, the preset, undo, and the volume with its meter.
 
 use egui::{Align2, Rect, Ui, vec2};
 use moondust_engine::Param;
@@ -8,30 +8,31 @@ use crate::browser::Browser;
 use crate::controls::SoundControls;
 use crate::favourites::StarChange;
 use crate::layout::Cut;
-use crate::memory::EditorMemory;
 use crate::monitor::Monitor;
 use crate::pages::Page;
 use crate::widgets::{Button, Icon, icons, knob, text, typed};
 use crate::{shortcuts, theme};
 
 const ROW_HEIGHT: f32 = 30.0;
+const UNSAVED_WIDTH: f32 = 56.0;
 
+/// Returns the place that it leaves for the A/B comparison.
 pub fn show(
     ui: &mut Ui,
     controls: &mut SoundControls,
     browser: &mut Browser,
-    memory: &mut EditorMemory,
+    page: &mut Page,
     monitor: &mut Monitor,
     mut rect: Rect,
-) {
+) -> Rect {
     let output = rect.cut_right(236.0, theme::GAP);
     let mut row = rect.band(ROW_HEIGHT);
-    logo(ui, row.cut_left(176.0, 0.0));
-    let compare = row.cut_right(128.0, 14.0);
-    let history = row.cut_right(64.0, 14.0);
+    logo(ui, row.cut_left(172.0, 0.0));
+    let compare = row.cut_right(204.0, 12.0);
+    let history = row.cut_right(64.0, 12.0);
     let saving = row.cut_right(126.0, theme::GAP);
 
-    preset(ui, controls, browser, &mut memory.page, row);
+    preset(ui, controls, browser, page, row);
     let [save, save_as] = saving.columns([50.0, 68.0]);
     if Button::new("Save").dimmed(!controls.status.unsaved).show(ui, save.with_max_x(save.right() + 4.0)).clicked() {
         browser.save(controls);
@@ -47,8 +48,8 @@ pub fn show(
     if history_button(ui, history.cell(1, 2, 4.0), Icon::Redo, "Redo", next) {
         shortcuts::redo(controls);
     }
-    memory.compare.show(ui, controls, compare);
     volume(ui, controls, monitor, output);
+    compare
 }
 
 fn logo(ui: &Ui, mut rect: Rect) {
@@ -73,14 +74,11 @@ fn preset(ui: &Ui, controls: &mut SoundControls, browser: &mut Browser, page: &m
     if Button::new("").named(&spoken).flat().show_as(ui, rect, "preset").clicked() {
         *page = if *page == Page::Presets { Page::Voice } else { Page::Presets };
     }
-    text::line(
-        ui.painter(),
-        rect.shrink2(vec2(56.0, 0.0)),
-        Align2::CENTER_CENTER,
-        name,
-        theme::strong(14.0),
-        theme::INK,
-    );
+    // A long name moves left to make room for the mark.
+    let room = rect.with_max_x(rect.right() - if unsaved { UNSAVED_WIDTH } else { 0.0 });
+    let is_long = text::width(ui.painter(), name, theme::strong(14.0)) > rect.width() - 2.0 * UNSAVED_WIDTH;
+    let room = if is_long { room } else { rect };
+    text::line(ui.painter(), room, Align2::CENTER_CENTER, name, theme::strong(14.0), theme::INK);
     if unsaved {
         text::line(ui.painter(), rect.shrink(5.0), Align2::RIGHT_CENTER, "unsaved", theme::small(), theme::SOURCES);
     }

@@ -20,6 +20,7 @@ mod macros;
 mod memory;
 mod modulation;
 mod monitor;
+mod morph_slider;
 mod notices;
 mod pages;
 mod pictures;

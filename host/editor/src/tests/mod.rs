@@ -2,6 +2,7 @@
 
 mod assistant;
 mod browser;
+mod choosing;
 mod controls;
 mod modulation;
 mod playing;

@@ -1,5 +1,6 @@
-//! Wishes, typed or clicked. Each is solved on the real sound, on the worker, and lands as one undo step.
+//! Wishes, typed or clicked, and variations. Each is solved on the real sound, on the worker, and lands as one undo step.
 
+mod candidates;
 mod controller_menu;
 mod wish_box;
 mod words;
@@ -7,8 +8,8 @@ mod words;
 use std::collections::VecDeque;
 
 use egui::{Align2, Rect, Ui};
-use moondust_actions::wish_on_live_sound;
-use moondust_instance::{Author, Edit, LoadedPreset};
+use moondust_actions::{vary_live_sound, wish_on_live_sound};
+use moondust_instance::{Author, Candidates, Edit, LoadedPreset};
 use moondust_listen::{Controller, Error, Goal, ShapeRequest, Shaped};
 
 use crate::controls::SoundControls;
@@ -38,6 +39,9 @@ pub struct Wishes {
     /// The first is being solved.
     waiting: VecDeque<WaitingWish>,
     job: Option<Job<Result<(Edit, Shaped), Error>>>,
+    varying: Option<Job<Result<Candidates, Error>>>,
+    /// Seeds the search, so that each click brings other sounds.
+    times_varied: u64,
     /// What the waiting wishes were meant for.
     preset: LoadedPreset,
 }
@@ -50,6 +54,8 @@ impl Default for Wishes {
             wish_box: WishBox::default(),
             waiting: VecDeque::new(),
             job: None,
+            varying: None,
+            times_varied: 0,
             preset: LoadedPreset::default(),
         }
     }
@@ -69,12 +75,27 @@ impl Wishes {
         self.amount = clicked.unwrap_or(self.amount);
 
         let mut is_entered = self.wish_box.show_field(ui, body.cut_top(FIELD_HEIGHT, 4.0));
-        let options = body.cut_top(OPTIONS_HEIGHT, 8.0);
+        let mut options = body.cut_top(OPTIONS_HEIGHT, 8.0);
+        let hint = "Offers sounds near this one at the same loudness, or other ways to meet the wish in the box.";
+        if Button::new("Vary")
+            .show(ui, options.cut_right(options.width() / 2.0 - 2.0, 4.0))
+            .on_hover_text(hint)
+            .clicked()
+        {
+            let (sound, wish) = (controls.instance.sound(), self.wish_box.text().to_owned());
+            let (amount, seed) = (AMOUNTS[self.amount].1, self.times_varied);
+            self.varying = Some(worker.run(move |budget| vary_live_sound(&sound, &wish, amount, seed, budget)));
+            self.times_varied += 1;
+        }
         controller_menu::show(ui, controls, options, &mut self.controller);
         if self.waiting.iter().any(|wish| wish.is_typed) {
             self.show_progress(ui, body, "Trying it on the sound…");
+        } else if self.varying.is_some() {
+            self.show_progress(ui, body, "Looking for variations…");
         } else if self.wish_box.has_something_below() {
             is_entered |= self.wish_box.show_below(ui, body);
+        } else if let Some(offered) = controls.instance.candidates() {
+            candidates::show(ui, controls, body, &offered);
         } else if let Some(word) =
             words::show(ui, body, |word| self.waiting.iter().any(|wish| wish.words == word.name()))
         {
@@ -94,7 +115,7 @@ impl Wishes {
     }
 
     fn stop(&mut self) {
-        (self.waiting, self.job) = (VecDeque::new(), None);
+        (self.waiting, self.job, self.varying) = (VecDeque::new(), None, None);
     }
 
     fn ask(&mut self, ui: &Ui, words: String, is_typed: bool) {
@@ -120,6 +141,16 @@ impl Wishes {
                 Some(Err(refusal)) if wish.is_typed => self.wish_box.refuse(ui, refusal),
                 Some(Err(refusal)) => controls.notices.problem(refusal),
                 None => {}
+            }
+            ui.request_repaint();
+        }
+        if let Some(outcome) = Job::finished(&mut self.varying).and_then(|outcome| controls.notices.check(outcome)) {
+            match outcome {
+                Ok(found) => {
+                    self.wish_box = WishBox::default();
+                    controls.ask(|instance, author| instance.offer_candidates(Some(found), author));
+                }
+                Err(refusal) => self.wish_box.refuse(ui, refusal),
             }
             ui.request_repaint();
         }
