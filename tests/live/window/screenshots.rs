@@ -1,5 +1,6 @@
 //! Makes the README's picture, and one of every page to look over: empty and busy, at 100 and 150 %.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -35,7 +36,8 @@ fn make_screenshot_for_the_readme() {
     desktop.point_away();
     desktop.wait_until_asleep_for(Duration::from_secs(6));
     hold_chord(&instance);
-    wait_until("the chord to swell", || instance.meters().unwrap().short_term_lufs > Some(-24.0));
+    let mut frames = HashSet::new();
+    wait_until("the window to be moving", || frames.insert(desktop.picture().0) && frames.len() > 8);
     shoot(&desktop, &project().join("docs/images/editor.png"));
 }
 
