@@ -6,6 +6,7 @@ use moondust_instance::{Action, Author, Change, Instance, Step};
 
 use crate::controls::SoundControls;
 use crate::layout::Cut;
+use crate::notices::capitalised;
 use crate::theme;
 use crate::values;
 use crate::widgets::{Button, Icon, text, titled_frame};
@@ -43,6 +44,8 @@ impl Feed {
         }
         let is_listed = |step: &Step| is_delegated(step) && matches!(step.action, Action::Edit | Action::Load);
         self.steps = steps.into_iter().rev().filter(is_listed).collect();
+        // Keeping a candidate replaces the step that tried it.
+        self.steps.dedup_by(|older, newer| older.undone && !older.note.is_empty() && older.note == newer.note);
         new
     }
 
@@ -79,7 +82,7 @@ fn is_delegated(step: &Step) -> bool {
 fn card(ui: &mut Ui, controls: &mut SoundControls, step: &Step) {
     let (note, changes) = match step.action {
         Action::Load => (format!("Loaded {}", step.note), &[][..]),
-        _ => (step.note.clone(), &step.changes[..]),
+        _ => (capitalised(&step.note), &step.changes[..]),
     };
     let (width, described) = (ui.available_width(), describe(controls, changes));
     let ink = theme::ink_if(!step.undone, theme::INK);

@@ -56,17 +56,21 @@ fn card(ui: &Ui, rect: Rect, number: usize, label: &str, account: &str, playing:
     let (name, is_playing) = (format!("Candidate {number}: {label}"), playing == Some(number));
     ui.painter().rect_filled(rect, theme::CONTROL_RADIUS, theme::WELL);
     let response = Button::new("").named(&name).option(is_playing).show_as(ui, rect, ("candidate", number));
-    let mut words = rect.shrink2(vec2(6.0, 0.0));
-    let has_room = rect.height() >= CARD_HEIGHT;
-    let mut title = words.cut_top(if has_room { 20.0 } else { rect.height() }, -2.0);
-    let badge = title.cut_left(14.0, 4.0);
-    let ink = if is_playing { theme::INK } else { theme::SOFT_INK };
+    let (mut words, has_room) = (rect.shrink2(vec2(6.0, 0.0)), rect.height() >= CARD_HEIGHT);
+    let (badge, ink) = (words.cut_left(14.0, 4.0), if is_playing { theme::INK } else { theme::SOFT_INK });
     text::line(ui.painter(), badge, Align2::CENTER_CENTER, &number.to_string(), theme::strong(11.5), ink);
-    text::line(ui.painter(), title, Align2::LEFT_CENTER, label, theme::small(), theme::INK);
-    if has_room {
-        let ink = if is_playing { theme::INK } else { theme::SOFT_INK };
-        let lines = text::fit(ui.painter(), account, theme::tiny(), ink, title.width(), 2);
-        ui.painter().galley(words.with_min_x(title.left()).min, lines, ink);
+    let fit = |text: &str, font, ink, rows| text::fit(ui.painter(), text, font, ink, words.width(), rows);
+    let title = fit(label, theme::small(), theme::INK, if has_room { 2 } else { 1 });
+    let below = has_room.then(|| fit(&without_figures(account), theme::tiny(), ink, 3 - title.rows.len().min(2)));
+    let height = title.size().y + below.as_ref().map_or(0.0, |below| below.size().y);
+    words = words.band(height);
+    for lines in [Some(title), below].into_iter().flatten() {
+        ui.painter().galley(words.cut_top(lines.size().y, 0.0).min, lines, ink);
     }
     response.on_hover_text(format!("{label}\n{account}")).clicked()
+}
+
+/// An account has its figures in brackets, for which only the tooltip has room.
+fn without_figures(account: &str) -> String {
+    account.split(" (").map(|part| part.split_once(')').map_or(part, |(_, rest)| rest)).collect()
 }
