@@ -77,8 +77,10 @@ impl Monitor {
     }
 
     pub fn show_spectrum(&self, panel: &Panel) {
-        let canvas = Canvas::in_panel(panel, vec2(0.0, 0.0), true);
+        let mut canvas = Canvas::in_panel(panel, vec2(0.0, 0.0), true);
         canvas.frequency_grid();
+        // Above the grid's labels.
+        canvas.plot.max.y -= 18.0;
         if self.spectrum.is_moving() {
             canvas.curve(self.spectrum.outline(&canvas), 0.0);
         }
