@@ -15,8 +15,8 @@ const LOOK_AHEAD_S: f32 = 0.005;
 /// With the look-ahead it spans half a cycle of 30 Hz, so that the gain does not move within a bass note's wave.
 const HOLD_S: f32 = 0.012;
 const RELEASE_S: f32 = 0.08;
-/// True-peak meters differ in their filters, most of all on noise near half the rate.
-const MARGIN_DB: f32 = 0.25;
+/// True-peak meters differ in their filters. On white noise, one with a short filter reads up to 0.5 dB higher.
+const MARGIN_DB: f32 = 0.6;
 const PHASES: usize = 8;
 const TAPS: usize = 48;
 
