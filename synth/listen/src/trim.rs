@@ -12,7 +12,7 @@ use crate::{Audition, Error, Level};
 const CLOSE_ENOUGH_DB: f32 = 0.15;
 /// A smaller lack of gain is not worth a compressor or a limiter.
 const WORTH_A_STAGE_DB: f32 = 0.6;
-const MOST_STEPS: usize = 4;
+const MOST_STEPS: usize = 6;
 
 /// A change of level.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

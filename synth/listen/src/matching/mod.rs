@@ -19,7 +19,7 @@ mod tests;
 use moondust_engine::{Param, Patch, Section};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
-use crate::Audio;
+use crate::{Audio, Audition};
 use evaluator::Evaluator;
 use moves::Mutator;
 pub use recording::Recording;
@@ -82,6 +82,13 @@ pub struct Candidate {
     pub hold_s: f32,
     /// The mean difference in level from the recording, over time and frequency.
     pub distance_db: f32,
+}
+
+impl Candidate {
+    /// The note that it was matched on.
+    pub fn audition(&self, tempo_bpm: f64) -> Audition {
+        Audition::note(self.key, self.hold_s, tempo_bpm)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -33,23 +33,25 @@ pub struct Morph {
 }
 
 impl Morph {
-    /// It takes a few dozen short renders. If neither end needs more than Space Dust has, nothing between them does.
+    /// It takes a few dozen short renders.
     pub fn new(from: &Patch, to: &Patch, audition: &Audition, budget: &Budget, cores: &Cores) -> Result<Self, Error> {
         let auditions: Vec<Audition> = [audition.clone()].into_iter().chain(audition.on_other_octaves()).collect();
         let keys = cores.map(&auditions, |audition| {
             budget.check()?;
             Ok((audition.clone(), [level_on(audition, from)?, level_on(audition, to)?]))
         });
-        let is_space_dusts = |patch: &Patch| !patch.differences(&Patch::default()).any(|param| param.is_added());
         Ok(Self {
             ends: [from.clone(), to.clone()],
             keys: keys.into_iter().collect::<Result<_, Error>>()?,
             blend: Blend::new(from, to, audition, budget, cores)?,
-            limits: ControlLimits {
-                space_dust_only: is_space_dusts(from) && is_space_dusts(to),
-                ..ControlLimits::default()
-            },
+            limits: ControlLimits::default(),
         })
+    }
+
+    /// Does without the limiter, which Space Dust lacks. A step whose peaks leave no room then stays under the line.
+    #[must_use]
+    pub fn for_space_dust(self, space_dust_only: bool) -> Self {
+        Self { limits: ControlLimits { space_dust_only, ..self.limits }, ..self }
     }
 
     /// The sound at a share of the way, levelled by rendering it. At 0 and at 1 it is exactly that end.

@@ -47,6 +47,7 @@ const fn figure(
 
 const LOUDNESS: &str = "loudness";
 const CENTROID: &str = "centroid";
+const BALANCE: &str = "another balance";
 
 const OF_SOUND: [Figure; 6] = [
     figure(LOUDNESS, ["quieter", "louder"], |m| Some(two_speaker_lufs(m)), loudness, (0.7, 0.0)),
@@ -121,11 +122,23 @@ fn texts(differences: Vec<Difference>) -> Vec<String> {
     differences.into_iter().map(|difference| difference.text).collect()
 }
 
-/// The largest few, in one line.
-pub(crate) fn in_a_line(mut differences: Vec<Difference>) -> String {
-    differences.sort_by(|first, second| second.thresholds.total_cmp(&first.thresholds));
-    differences.truncate(MOST_DIFFERENCES_IN_A_LINE);
-    texts(differences).join("; ")
+/// The largest few, in one line. `wished` are changes that come first, each opening with its measure's name.
+pub(crate) fn in_a_line(mut differences: Vec<Difference>, wished: &[String]) -> String {
+    // The bands' figures run high, and mostly say again what another has said in a word.
+    let rank = |it: &Difference| if it.text.starts_with(BALANCE) { it.thresholds.min(1.5) } else { it.thresholds };
+    differences.sort_by(|first, second| rank(second).total_cmp(&rank(first)));
+    let mut rest = texts(differences);
+    let mut told: Vec<String> = (wished.iter())
+        .map(|change| {
+            let opening = format!("({} ", change.split(' ').next().unwrap_or_default());
+            rest.iter()
+                .position(|text| text.contains(&opening))
+                .map_or_else(|| change.clone(), |same| rest.remove(same))
+        })
+        .collect();
+    told.extend(rest);
+    told.truncate(MOST_DIFFERENCES_IN_A_LINE);
+    told.join("; ")
 }
 
 pub(crate) fn differences_in(first: &Measures, second: &Measures, are_notes: bool) -> Vec<Difference> {
@@ -181,7 +194,7 @@ fn bands(first: &Measures, second: &Measures) -> Option<Difference> {
         })
         .unzip();
     let largest = sizes.into_iter().reduce(f32::max)?;
-    Some(Difference::new(largest, format!("another balance ({} dB)", moved.join(", "))))
+    Some(Difference::new(largest, format!("{BALANCE} ({} dB)", moved.join(", "))))
 }
 
 impl Heard {
@@ -200,6 +213,6 @@ impl Heard {
 
     /// The largest few of those, in one line.
     pub fn plainest_differences_from(&self, other: &Heard) -> String {
-        in_a_line(differences_in(&other.measures, &self.measures, self.is_one_note && other.is_one_note))
+        in_a_line(differences_in(&other.measures, &self.measures, self.is_one_note && other.is_one_note), &[])
     }
 }

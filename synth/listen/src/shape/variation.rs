@@ -9,7 +9,7 @@ use super::moves::ControlMove;
 use super::plan::PlanTask;
 use super::probe::KeyProbe;
 use super::request::locking;
-use super::{ShapeRequest, Wish, Word};
+use super::{ShapeRequest, Wish, WishResult, Word};
 use crate::{Audition, Error};
 
 /// A move that a sound designer would make for one of the words, fitted to one sound.
@@ -53,6 +53,14 @@ pub(crate) struct WishScope {
     pub sets_level: bool,
     pub may_move_pitch: bool,
     pub is_on_controller: bool,
+}
+
+impl WishResult {
+    /// The part of its text that says how a measure moved, such as "centroid 2 kHz -> 1.4 kHz".
+    pub(crate) fn measured_change(&self) -> Option<String> {
+        let (opening, _how) = self.text.split_once(", by ")?;
+        opening.rsplit([':', ';']).next().filter(|change| change.contains("->")).map(|change| change.trim().into())
+    }
 }
 
 impl ShapeRequest {

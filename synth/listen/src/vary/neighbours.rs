@@ -2,7 +2,7 @@
 //! and pulled until it is as far away as was asked.
 
 use fastrand::Rng;
-use moondust_engine::Patch;
+use moondust_engine::{Param, Patch};
 
 use super::VaryRequest;
 use super::block::Block;
@@ -10,6 +10,7 @@ use super::moves::{self, Move};
 use super::selection::{Assessed, Selection};
 use crate::report::units::listed;
 use crate::similarity::Cores;
+use crate::spectrogram::Spectrogram;
 use crate::{Budget, Error};
 
 /// The distance between spectrograms that an amount of 1 stands for, and the pull that usually gives it.
@@ -18,6 +19,7 @@ const PLAIN_PULL: f32 = 0.4;
 /// A distance within this ratio of the one wanted is kept, and one beyond the second is given up.
 const NEAR_RATIO: f32 = 1.3;
 const FAR_RATIO: f32 = 1.9;
+const LEAST_SHARE_OF_A_MOVE: f32 = 0.15;
 const MOST_PULLS: usize = 3;
 const MOST_DRAWS_PER_VARIATION: usize = 8;
 
@@ -29,7 +31,7 @@ pub(super) fn find(
     cores: &Cores,
 ) -> Result<(), Error> {
     let moves = moves::all(selection.patch, selection.audition, &selection.limits)?;
-    let (amount, mut rng) = (request.wish.amount, Rng::with_seed(request.seed));
+    let (amount, mut rng) = (request.wish.amount, Rng::with_seed(seed_for(selection.patch, request.seed)));
     let mut leads = Block::ALL.to_vec();
     // The filter and the oscillators do most to make a sound what it is, so they lead the first two.
     rng.shuffle(&mut leads[..2]);
@@ -48,6 +50,11 @@ pub(super) fn find(
         found.into_iter().try_for_each(|assessed| assessed.map(|assessed| selection.offer(assessed)))?;
     }
     Ok(())
+}
+
+/// Otherwise every sound would get the same moves.
+fn seed_for(patch: &Patch, seed: u64) -> u64 {
+    Param::ALL.into_iter().fold(seed, |seed, param| seed.wrapping_mul(31).wrapping_add(patch[param].to_bits().into()))
 }
 
 /// One move of the lead's block, and then others, each of a block of its own.
@@ -69,23 +76,31 @@ fn draw<'a>(moves: &'a [Move], lead: Block, count: usize, rng: &mut Rng) -> Vec<
 }
 
 fn neighbour(selection: &Selection, drawn: &[&Move], amount: f32, budget: &Budget) -> Result<Option<Assessed>, Error> {
+    let made = |moves: &[&Move], pull| moves.iter().fold(selection.patch.clone(), |patch, it| it.made(&patch, pull));
+    let hear = |patch: &Patch| budget.check().and_then(|()| Ok(Spectrogram::of(&selection.audition.render(patch)?)));
     let wanted = PLAIN_DISTANCE * amount.powf(0.75);
-    let miss = |distance: f32| (distance / wanted).max(wanted / distance);
-    let (mut pull, mut best) = ((PLAIN_PULL * amount).min(1.0), None::<(f32, Patch)>);
+    let (mut pull, mut tried) = ((PLAIN_PULL * amount).min(1.0), Vec::new());
     for _ in 0..MOST_PULLS {
-        budget.check()?;
-        let patch = drawn.iter().fold(selection.patch.clone(), |patch, it| it.made(&patch, pull));
-        let distance = selection.distance_to(&patch)?.max(1e-3);
-        if best.as_ref().is_none_or(|(least, _)| miss(distance) < *least) {
-            best = Some((miss(distance), patch));
-        }
-        let next = (pull * (wanted / distance).clamp(0.3, 3.0)).min(1.0);
-        if miss(distance) < NEAR_RATIO || next == pull {
+        let heard = hear(&made(drawn, pull))?;
+        let ratio = wanted / selection.distance_to(&heard).max(1e-3);
+        let (miss, next) = (ratio.max(ratio.recip()), (pull * ratio.clamp(0.3, 3.0)).min(1.0));
+        tried.push((miss, pull, heard));
+        if miss < NEAR_RATIO || next == pull {
             break;
         }
         pull = next;
     }
-    let Some((_, patch)) = best.filter(|(miss, _)| *miss < FAR_RATIO) else { return Ok(None) };
-    let names: Vec<&str> = drawn.iter().map(|it| it.name.as_str()).collect();
-    selection.assess(&patch, format!("by {}", listed(&names)))
+    let best = tried.into_iter().min_by(|first, second| first.0.total_cmp(&second.0));
+    let Some((_, pull, heard)) = best.filter(|(miss, ..)| *miss < FAR_RATIO) else { return Ok(None) };
+
+    // A move that cannot be heard beside the others would only mislead in the label.
+    let mut kept = drawn.to_vec();
+    for unsure in drawn {
+        let others: Vec<&Move> = kept.iter().copied().filter(|it| it.name != unsure.name).collect();
+        if !others.is_empty() && heard.distance_in_kind(&hear(&made(&others, pull))?) < LEAST_SHARE_OF_A_MOVE * wanted {
+            kept = others;
+        }
+    }
+    let names: Vec<&str> = kept.iter().map(|it| it.name.as_str()).collect();
+    selection.assess(&made(&kept, pull), format!("by {}", listed(&names)), Vec::new())
 }

@@ -31,6 +31,8 @@ struct Hearing {
 pub(super) struct Assessed {
     patch: Patch,
     label: String,
+    /// What the wish asked for, as it was measured: "centroid 2 kHz -> 1.4 kHz".
+    wished: Vec<String>,
     hearing: Hearing,
 }
 
@@ -80,13 +82,13 @@ impl<'a> Selection<'a> {
     }
 
     /// From the original, whatever the level.
-    pub fn distance_to(&self, patch: &Patch) -> Result<f32, Error> {
-        Ok(self.original.spectrogram.distance_in_kind(&Spectrogram::of(&self.audition.render(patch)?)))
+    pub fn distance_to(&self, other: &Spectrogram) -> f32 {
+        self.original.spectrogram.distance_in_kind(other)
     }
 
     /// Matches a patch's loudness to the original's. `None` if that cannot be done without clipping, or if it has
     /// another pitch or cannot be told from the original.
-    pub fn assess(&self, patch: &Patch, label: String) -> Result<Option<Assessed>, Error> {
+    pub fn assess(&self, patch: &Patch, label: String, wished: Vec<String>) -> Result<Option<Assessed>, Error> {
         let levelled = if self.scope.sets_level { Some(patch.clone()) } else { self.levelled(patch)? };
         let Some(patch) = levelled.filter(|patch| self.limits.allows_change(self.patch, patch)) else {
             return Ok(None);
@@ -102,7 +104,7 @@ impl<'a> Selection<'a> {
             && new.level.clipped_samples <= old.level.clipped_samples
             && new.level.peak_dbfs <= old.level.peak_dbfs.max(0.0)
             && self.differ(&self.original, &hearing);
-        Ok(is_fit.then_some(Assessed { patch, label, hearing }))
+        Ok(is_fit.then_some(Assessed { patch, label, wished, hearing }))
     }
 
     fn levelled(&self, patch: &Patch) -> Result<Option<Patch>, Error> {
@@ -148,8 +150,8 @@ impl<'a> Selection<'a> {
                 "No variation was found that differs audibly and keeps the loudness, the pitch and the peaks. Try {advice}."
             )));
         }
-        let variation = |Assessed { patch, label, hearing }: &Assessed| {
-            let account = in_a_line(self.changes(&self.original.measures, &hearing.measures));
+        let variation = |Assessed { patch, label, wished, hearing }: &Assessed| {
+            let account = in_a_line(self.changes(&self.original.measures, &hearing.measures), wished);
             Variation { patch: patch.clone(), label: label.clone(), account, measures: hearing.measures.clone() }
         };
         let list = self.chosen.iter().map(variation).collect();

@@ -1,12 +1,13 @@
 //! Different ways to meet a wish. It is solved freely, and with one block of the synth at a time. If those are too few,
 //! it is solved without the controls that they used, and last the ways are taken further and less far.
 
-use moondust_engine::{Param, Patch};
+use moondust_engine::Param;
 
 use super::block::{self, Block};
 use super::selection::{Assessed, Selection};
+use crate::shape::variation::DesignedMove;
 use crate::similarity::Cores;
-use crate::{Budget, Error, ShapeRequest, Shaped, Wish, shape_by_request};
+use crate::{Budget, Error, ShapeRequest, Shaped, Wish, WishResult, shape_by_request};
 
 /// What the wish's amount is multiplied by once the ways have run out, and how the label says so.
 const OTHER_AMOUNTS: [(f32, &str); 3] = [(2.0, ", further"), (0.5, ", less far"), (3.0, ", much further")];
@@ -38,8 +39,9 @@ impl Attempt {
         if missed.is_empty() { Ok(shaped) } else { Err(Error::NoRoom(missed.join(" "))) }
     }
 
-    fn assess(&self, selection: &Selection, patch: &Patch) -> Result<Option<Assessed>, Error> {
-        selection.assess(patch, block::label(selection.patch, patch) + self.amount.1)
+    fn assess(&self, selection: &Selection, shaped: &Shaped) -> Result<Option<Assessed>, Error> {
+        let wished = shaped.results.iter().filter_map(WishResult::measured_change).collect();
+        selection.assess(&shaped.patch, block::label(selection.patch, &shaped.patch) + self.amount.1, wished)
     }
 }
 
@@ -52,11 +54,11 @@ pub(super) fn find(
 ) -> Result<String, Error> {
     let free = Attempt::without(|_| false);
     let first = free.solve(selection, wish, budget)?;
-    selection.offer(free.assess(selection, &first.patch)?);
+    selection.offer(free.assess(selection, &first)?);
 
     // The free search has found the best that its own block can do.
     let used = Block::changed(selection.patch, &first.patch);
-    let others = Block::ALL.into_iter().filter(|block| used != [*block]);
+    let others = likely_blocks(selection, &first)?.into_iter().filter(|block| used != [*block]);
     run(selection, &others.map(|block| Attempt::within(&[block])).collect::<Vec<_>>(), wish, budget, cores)?;
 
     for _ in 0..MOST_ROUNDS_WITHOUT_USED_CONTROLS {
@@ -80,6 +82,16 @@ pub(super) fn find(
     Ok(first.note)
 }
 
+/// The blocks in which a sound designer would look. Without one of the plain words to go by, that is all of them.
+fn likely_blocks(selection: &Selection, shaped: &Shaped) -> Result<Vec<Block>, Error> {
+    let mut moves = DesignedMove::all(selection.patch, selection.audition)?;
+    moves.retain(|it| shaped.outcomes.iter().any(|outcome| outcome.word == it.word));
+    let changed: Vec<Vec<Block>> =
+        moves.iter().map(|it| Block::changed(selection.patch, &it.made(selection.patch, 0.5))).collect();
+    let is_likely = |block: &Block| moves.is_empty() || changed.iter().any(|blocks| *blocks == [*block]);
+    Ok(Block::ALL.into_iter().filter(is_likely).collect())
+}
+
 /// Makes the attempts in their order, a few side by side, until the selection is full.
 fn run(
     selection: &mut Selection,
@@ -88,12 +100,12 @@ fn run(
     budget: &Budget,
     cores: &Cores,
 ) -> Result<(), Error> {
-    for batch in attempts.chunks(4) {
-        if selection.lacking() == 0 || budget.is_spent() {
-            break;
-        }
+    let mut waiting = attempts;
+    while selection.lacking() > 0 && !waiting.is_empty() && !budget.is_spent() {
+        let batch;
+        (batch, waiting) = waiting.split_at(selection.lacking().max(2).min(waiting.len()));
         let found = cores.map(batch, |attempt| match attempt.solve(selection, wish, budget) {
-            Ok(shaped) => attempt.assess(selection, &shaped.patch),
+            Ok(shaped) => attempt.assess(selection, &shaped),
             Err(Error::NoRoom(_) | Error::Request(_)) => Ok(None),
             Err(error) => Err(error),
         });

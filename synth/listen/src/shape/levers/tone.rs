@@ -37,6 +37,12 @@ pub const DARKER: &[Lever] = &[
     lever(0.5, "turning down the EQ's high shelf", |edit| edit.turn_high_shelf(-18.0)),
     lever(0.6, "cutting the highs with the EQ", |edit| edit.high_shelf(top_hz(edit), -15.0)),
     lever(0.7, "easing the drive", ease_drive),
+    lever(1.4, "changing to a plainer waveform", |edit| {
+        let is_rich = |&it: &_| edit.is_live(it) && matches!(edit.patch.menu(it), Waveform::Saw | Waveform::Square);
+        if let Some(waveform) = [Osc2Waveform, Osc1Waveform].into_iter().find(is_rich) {
+            edit.set(&[(waveform, Waveform::Triangle.value())]);
+        }
+    }),
     lever(0.8, "cutting the upper mids with the EQ", |edit| edit.bell(1.5 * top_hz(edit), 0.4, -15.0)),
 ];
 
