@@ -6,6 +6,7 @@
 //! - `live` finds the synths that are running, the original Space Dust included.
 
 mod choosing;
+mod comparison;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod describe;
@@ -14,6 +15,7 @@ mod guard;
 mod live;
 mod matching;
 mod measure;
+mod morph;
 mod output;
 mod presets;
 mod render;
@@ -26,13 +28,16 @@ mod target;
 /// Shared with Moondust's other crates, and no part of the public interface.
 #[doc(hidden)]
 pub mod text;
+mod vary;
 mod workspace;
 
 pub use choosing::{as_candidates, morph_audition, morph_path, vary_live_sound};
+pub use comparison::{Comparison, ComparisonState};
 pub use find::{Likeness, PresetQuery, find_presets};
 pub use live::{Snapshot, SoundChange, Survey, Synth, Synths};
 pub use matching::MatchSearch;
 pub use measure::{Measured, measure_change};
+pub use morph::{Morphed, morph_presets};
 pub use output::{ClaimedFile, OutputKind, OutputPlan};
 pub use presets::{PresetChange, PresetEdit};
 pub use render::{RenderedWav, render_song_files, render_wav};

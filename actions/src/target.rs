@@ -34,7 +34,32 @@ pub enum TargetChange {
     Track(Box<TrackChange>),
 }
 
+impl Snapshot {
+    /// The synth as it is now. A search takes a while, and its result must not be written into another preset.
+    pub(crate) fn still_on_its_preset(&self) -> Result<Snapshot> {
+        let synth = self.synth.clone().snapshot()?;
+        let (earlier, loaded) = (&self.status().preset, &synth.status().preset);
+        ensure!(
+            loaded.name == earlier.name && loaded.source == earlier.source,
+            "{:?} was loaded on {} in the meantime. Nothing changed.",
+            loaded.name,
+            synth.name()
+        );
+        Ok(synth)
+    }
+}
+
 impl SoundTarget {
+    pub fn of_synth(synth: Snapshot) -> Self {
+        Self {
+            patch: synth.sound.patch.clone(),
+            label: synth.label(),
+            tempo_bpm: synth.status().tempo_bpm,
+            warnings: synth.status().preset.warnings.clone(),
+            place: SoundPlace::Live(Box::new(synth)),
+        }
+    }
+
     pub fn of_preset(entry: Entry, preset: &Preset) -> Self {
         Self {
             warnings: preset.warnings(),
@@ -73,14 +98,7 @@ impl SoundTarget {
 impl Workspace {
     /// Naming an instance also chooses it for later requests.
     pub fn current_target(&self, instance: Option<String>) -> Result<SoundTarget> {
-        let synth = self.synths.current(instance)?;
-        Ok(SoundTarget {
-            patch: synth.sound.patch.clone(),
-            label: synth.label(),
-            tempo_bpm: synth.status().tempo_bpm,
-            warnings: synth.status().preset.warnings.clone(),
-            place: SoundPlace::Live(Box::new(synth)),
-        })
+        Ok(SoundTarget::of_synth(self.synths.current(instance)?))
     }
 
     pub fn preset_target(&self, name: &str) -> Result<SoundTarget> {
@@ -88,20 +106,21 @@ impl Workspace {
         Ok(SoundTarget::of_preset(entry, &preset))
     }
 
+    /// The same sound as it is now.
+    pub(crate) fn read_again(&self, target: &SoundTarget) -> Result<SoundTarget> {
+        Ok(match &target.place {
+            SoundPlace::Live(earlier) => SoundTarget::of_synth(earlier.still_on_its_preset()?),
+            SoundPlace::Preset(entry) => SoundTarget::of_preset(entry.clone(), &entry.read_without_samples()?),
+            SoundPlace::Track(track) => self.track_target(track.file.name(), &track.name)?,
+        })
+    }
+
     /// Makes an edit that was worked out for a target. Whatever else has moved since it was read stays where it is.
     pub fn change_target(&self, requester: &Requester, target: &SoundTarget, edit: SoundEdit) -> Result<TargetChange> {
         let _turn = self.synths.take_turn();
         match &target.place {
             SoundPlace::Live(earlier) => {
-                // A search takes a while, and its result must not be written into another preset.
-                let synth = earlier.synth.clone().snapshot()?;
-                let loaded = &synth.status().preset;
-                ensure!(
-                    loaded.name == target.name() && loaded.source == earlier.status().preset.source,
-                    "{:?} was loaded on {} in the meantime. Nothing changed.",
-                    loaded.name,
-                    synth.name()
-                );
+                let synth = earlier.still_on_its_preset()?;
                 Ok(TargetChange::Live(self.edit_sound(requester, &synth, edit)?.into()))
             }
             SoundPlace::Preset(entry) => {

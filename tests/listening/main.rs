@@ -1,5 +1,6 @@
 //! Rendering, measuring and shaping, end to end.
 
+mod choosing;
 mod measure;
 mod pinned;
 mod recordings;

@@ -172,3 +172,16 @@ fn an_edit_that_is_not_answered_has_an_unknown_outcome_and_is_not_sent_again() {
     wait_until("an answer", || client.ok("get_status", json!({})).contains("8 kHz -> 4 kHz"));
     assert_eq!(plugin.cutoff_hz(), 4_000.0);
 }
+
+#[test]
+fn the_assistant_and_the_editor_choose_among_the_same_candidates() {
+    let home = Home::new();
+    let (mut client, plugin) = (Client::start(&home), PluginInstance::on_track(&home, "Bass"));
+    client.ok("vary_sound", json!({"count": 2}));
+    let candidates = plugin.instance.candidates().unwrap();
+    plugin.instance.try_candidate(2, Author::Editor).unwrap();
+    assert_says(&client.ok("vary_sound", json!({"keep": true})), &["Kept candidate 2", &candidates.list[1].label]);
+    assert!(plugin.instance.patch() == candidates.list[1].patch && !plugin.instance.is_trying());
+    client.ok("undo_current_sound", json!({}));
+    assert!(plugin.instance.patch() == candidates.original && plugin.instance.next_undo().is_none());
+}

@@ -1,5 +1,6 @@
 //! `moondust mcp` and `moondust demo`, end to end.
 
+mod choosing;
 mod current;
 mod demo;
 mod ears;

@@ -240,3 +240,14 @@ fn its_preset_folder_is_the_one_that_its_config_names() {
     assert_says(&Client::start(&home).ok("adjust_current_sound", cutoff("500")), &["Space Dust confirmed"]);
     assert_eq!(space_dust.value("filterCutoff"), Some(500.0));
 }
+
+#[test]
+fn a_candidate_is_kept_and_undone_but_cannot_be_tried() {
+    let (_home, space_dust, mut client) = playing_bright();
+    assert_says(&client.ok("vary_sound", json!({"words": ["darker"], "count": 1})), &["cannot try"]);
+    assert_says(&client.refused("vary_sound", json!({"pick": 1})), &["without keeping it"]);
+    assert_says(&client.ok("vary_sound", json!({"pick": 1, "keep": true})), &["Space Dust confirmed"]);
+    assert!(space_dust.value("filterCutoff") < Some(6_000.0));
+    client.ok("undo_current_sound", json!({}));
+    assert_eq!(space_dust.value("filterCutoff"), Some(6_000.0));
+}

@@ -10,8 +10,8 @@ use moondust_songs::{LoadedSong, SongFile};
 use crate::{Requester, Snapshot, SoundEdit, SoundPlace, SoundTarget, Workspace};
 
 pub struct SongTrack {
-    file: SongFile,
-    name: String,
+    pub(crate) file: SongFile,
+    pub(crate) name: String,
     pub(crate) preset: String,
     /// Some of its own, unless it never plays.
     pub(crate) notes: Option<Audition>,

@@ -39,6 +39,10 @@ enum Command {
     Measure(commands::measure::Args),
     /// Change a preset with words such as darker or "more space"
     Shape(commands::shape::Args),
+    /// Make variations of a preset to choose between by ear
+    Vary(commands::vary::Args),
+    /// Make a preset part of the way between two others
+    Morph(commands::morph::Args),
     /// Find a patch that sounds like a recording
     Match(commands::matching::Args),
     /// Render, play, import and export songs
@@ -81,6 +85,8 @@ fn run(command: Command, json: bool) -> anyhow::Result<()> {
         Command::Render(args) => commands::render::run(args, json),
         Command::Measure(args) => commands::measure::run(args, json),
         Command::Shape(args) => commands::shape::run(args, json),
+        Command::Vary(args) => commands::vary::run(args, json),
+        Command::Morph(args) => commands::morph::run(args, json),
         Command::Match(args) => commands::matching::run(args, json),
         Command::Song(args) => commands::song::run(args, json),
         Command::Presets(args) => commands::presets::run(args, json),

@@ -2,11 +2,13 @@
 //!
 //! - `frame` is how a tool is declared and answered, and `protocol` puts that on the wire.
 //! - `tools` holds the tools themselves. They parse, call `moondust_actions`, and word the result.
+//! - `panel` is the page that some clients show beside a reply, and the tools that only it calls.
 
 mod compat;
 mod frame;
 mod http;
 mod malformed;
+mod panel;
 mod prompts;
 mod protocol;
 mod resources;

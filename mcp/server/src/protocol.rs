@@ -17,7 +17,7 @@ use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
 use crate::frame::{Caller, Resource, Tool, did_you_mean};
 use crate::state::ServerState;
-use crate::{prompts, resources, tools};
+use crate::{panel, prompts, resources, tools};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_TEXT: &str = "text/plain";
@@ -41,9 +41,10 @@ impl Server {
         Server { state, tools: Arc::clone(&self.tools), resources: Arc::clone(&self.resources) }
     }
 
-    fn tool_index(&self, name: &str) -> Result<usize, ErrorData> {
-        let names: Vec<_> = self.tools.iter().map(|tool| tool.name).collect();
-        names.iter().position(|&known| known == name).ok_or_else(|| {
+    fn tool_index(&self, name: &str, shows_panels: bool) -> Result<usize, ErrorData> {
+        let names: Vec<_> =
+            self.tools.iter().filter(|tool| tool.is_offered(shows_panels)).map(|tool| tool.name).collect();
+        self.tools.iter().position(|tool| tool.name == name && names.contains(&name)).ok_or_else(|| {
             ErrorData::invalid_params(format!("There is no tool {name:?}.{}", did_you_mean(name, &names)), None)
         })
     }
@@ -51,13 +52,17 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build();
+        capabilities.extensions = Some(panel::extension());
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("moondust", env!("CARGO_PKG_VERSION")).with_title("Moondust"))
             .with_instructions(resources::GUIDE)
     }
 
-    async fn list_tools(&self, _: PageRequest, _: CallContext) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(Tool::listing).collect()))
+    async fn list_tools(&self, _: PageRequest, context: CallContext) -> Result<ListToolsResult, ErrorData> {
+        let shows_panels = shows_panels(&context);
+        let offered = self.tools.iter().filter(|tool| tool.is_offered(shows_panels));
+        Ok(ListToolsResult::with_all_items(offered.map(|tool| tool.listing(shows_panels)).collect()))
     }
 
     async fn call_tool(
@@ -65,10 +70,11 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: CallContext,
     ) -> Result<CallToolResponse, ErrorData> {
-        let index = self.tool_index(&request.name)?;
+        let shows_panels = shows_panels(&context);
+        let index = self.tool_index(&request.name, shows_panels)?;
         let (progress, progress_made) = watch::channel((0.0, String::new()));
         let cancel = CancelOnDrop(Arc::new(AtomicBool::new(context.ct.is_cancelled())));
-        let caller = Caller { name: client_name(&context), cancelled: Arc::clone(&cancel.0), progress };
+        let caller = Caller { name: client_name(&context), shows_panels, cancelled: Arc::clone(&cancel.0), progress };
         let (state, tools) = (Arc::clone(&self.state), Arc::clone(&self.tools));
         let work = spawn_blocking(move || tools[index].answer(&state, &caller, request.arguments.unwrap_or_default()));
         let failure = |text: &str| CallToolResult::error(vec![ContentBlock::text(text)]);
@@ -82,13 +88,15 @@ impl ServerHandler for Server {
         Ok(result.into())
     }
 
-    async fn list_resources(&self, _: PageRequest, _: CallContext) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(&self, _: PageRequest, context: CallContext) -> Result<ListResourcesResult, ErrorData> {
         let listed = self.resources.iter().filter(|each| !each.is_template()).map(|each| {
             rmcp::model::Resource::new(each.uri, each.name)
                 .with_description(each.description)
                 .with_mime_type(PLAIN_TEXT)
         });
-        Ok(ListResourcesResult::with_all_items(listed.collect()))
+        Ok(ListResourcesResult::with_all_items(
+            listed.chain(shows_panels(&context).then(panel::page_listing)).collect(),
+        ))
     }
 
     async fn list_resource_templates(
@@ -107,6 +115,9 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: CallContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
+        if request.uri == panel::PAGE_URI {
+            return Ok(ReadResourceResult::new(vec![panel::page()]).into());
+        }
         let (state, resources, uri) = (Arc::clone(&self.state), Arc::clone(&self.resources), request.uri.clone());
         let text = spawn_blocking(move || resources.iter().find_map(|resource| resource.answer(&state, &uri)))
             .await
@@ -138,6 +149,10 @@ impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
+}
+
+fn shows_panels(context: &CallContext) -> bool {
+    context.client_capabilities().is_some_and(|client| panel::is_shown_by(&client))
 }
 
 fn client_name(context: &CallContext) -> String {

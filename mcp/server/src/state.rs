@@ -1,6 +1,7 @@
 //! What the server keeps for as long as it runs.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
 use moondust_actions::{MatchSearch, Workspace};
@@ -8,6 +9,8 @@ use moondust_instance::AudioOutput;
 use moondust_listen::matching::Matched;
 use moondust_presets::Folders;
 use moondust_songs::SongPlayer;
+
+use crate::panel::Panels;
 
 pub struct ServerState {
     pub workspace: Workspace,
@@ -17,6 +20,9 @@ pub struct ServerState {
     pub player: Arc<Mutex<Option<SongPlayer>>>,
     /// Held from choosing a render's files until they are there, so that renders sent side by side see each other's.
     pub rendering: Arc<Mutex<()>>,
+    pub panels: Arc<Panels>,
+    /// The seed of the next variations, so that asking again gives others.
+    pub variations_made: Arc<AtomicU64>,
     /// Callers may name only files in Moondust's folders.
     pub is_confined: bool,
 }
@@ -29,6 +35,8 @@ impl ServerState {
             last_match: Arc::default(),
             player: Arc::default(),
             rendering: Arc::default(),
+            panels: Arc::default(),
+            variations_made: Arc::default(),
             is_confined: false,
         }
     }
@@ -41,6 +49,8 @@ impl ServerState {
             last_match: Arc::clone(&self.last_match),
             player: Arc::clone(&self.player),
             rendering: Arc::clone(&self.rendering),
+            panels: Arc::clone(&self.panels),
+            variations_made: Arc::clone(&self.variations_made),
             is_confined: self.is_confined,
         }
     }

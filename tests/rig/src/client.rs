@@ -54,6 +54,16 @@ impl Client {
 
     /// The same, for a client that goes by another name.
     pub fn named(command: &mut Command, name: &str) -> Self {
+        Self::greeting_with(command, name, json!({}))
+    }
+
+    /// A client that says that it shows MCP Apps.
+    pub fn showing_panels(home: &Home) -> Self {
+        let extensions = json!({"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}});
+        Self::greeting_with(home.command().arg("mcp"), Self::NAME, json!({"extensions": extensions}))
+    }
+
+    fn greeting_with(command: &mut Command, name: &str, capabilities: Value) -> Self {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("starting the server");
         let stdout = BufReader::new(server.stdout.take().expect("a piped stdout"));
         let (sender, lines) = channel();
@@ -68,8 +78,10 @@ impl Client {
             notifications: Vec::new(),
         };
         let about = json!({"name": name, "version": "1"});
-        client.greeting = client
-            .request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}));
+        client.greeting = client.request(
+            "initialize",
+            json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": about}),
+        );
         client.notify("notifications/initialized", json!({}));
         client
     }

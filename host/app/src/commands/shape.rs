@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
 use moondust_actions::describe::change_lines;
 use moondust_actions::{OutputKind, OutputPlan, Permission, SoundTarget};
 use moondust_listen::{Budget, Controller, Goal, ShapeRequest, Word, before_and_after, recipes};
 use serde_json::json;
 
 use super::interrupt::uninterrupted;
-use super::source::{ConfirmArgs, NotesArgs, load_preset, workspace};
+use super::source::{ConfirmArgs, NotesArgs, check_preset_ending, load_preset, workspace};
 use super::terminal::print_line;
 
 #[derive(clap::Args)]
@@ -89,11 +88,7 @@ pub fn run(args: Args, json: bool) -> anyhow::Result<()> {
     request.on = args.on.as_deref().map(str::parse::<Controller>).transpose()?;
     request.check()?;
     let out = args.out.filter(|_| !args.preview);
-    if let Some(path) =
-        out.as_deref().filter(|path| path.extension().is_none_or(|found| !found.eq_ignore_ascii_case("sdpreset")))
-    {
-        bail!("--out must end in .sdpreset, and {} does not", path.display());
-    }
+    out.as_deref().map(check_preset_ending).transpose()?;
     let (entry, mut preset) = load_preset(&args.preset)?;
     // The preset is not among the inputs: writing it back is an edit, and its history keeps what it was.
     let mut plan = OutputPlan::reading(args.notes.midi_file());

@@ -25,6 +25,13 @@ pub fn load_preset(argument: &str) -> anyhow::Result<(Entry, Preset)> {
     Ok((entry, preset))
 }
 
+/// For `--out`.
+pub fn check_preset_ending(path: &Path) -> anyhow::Result<()> {
+    let is_preset = path.extension().is_some_and(|found| found.eq_ignore_ascii_case("sdpreset"));
+    anyhow::ensure!(is_preset, "--out must end in .sdpreset, and {} does not", path.display());
+    Ok(())
+}
+
 #[derive(clap::Args)]
 pub struct ConfirmArgs {
     /// Allow a jump in level on a running synth that follows the file

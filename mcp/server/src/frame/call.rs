@@ -16,6 +16,7 @@ use crate::state::ServerState;
 /// The client's side of a call.
 pub struct Caller {
     pub name: String,
+    pub shows_panels: bool,
     pub cancelled: Arc<AtomicBool>,
     /// The share that is done, and what is being done.
     pub progress: watch::Sender<(f64, String)>,

@@ -7,12 +7,8 @@ use moondust_actions::PresetEdit;
 
 use super::{ArgumentType, Call, Tool};
 
-const CHANGES_HELP: &str = "Parameter ids with their new values, such as {\"filterCutoff\": \"1.2 kHz\", \
-    \"osc1Waveform\": \"Saw\", \"reverbEnabled\": \"on\", \"envRelease\": \"*2\"}. A value is a number with or without \
-    a unit (\"250 ms\", \"40%\", \"-6 dB\", \"1/8\"), a menu's label, on or off, or relative: \"*0.5\", \"+=3\", \"-=3\". \
-    A bare number, signed or not, is the stored value. list_parameters has the ids. {} sets none.";
-const ROUTES_HELP: &str = "Modulation to add or change, such as [\"Wheel -> filterCutoff 2 oct\", \"Voice LFO 1 -> pitch \
-    0.3 st via Pressure\"]. An amount of 0 removes one. list_parameters with \"routes\" has the sources and targets.";
+const CHANGES_HELP: &str = "Ids from list_parameters with new values, as in {\"filterCutoff\": \"1.2 kHz\", \"osc1Waveform\": \"Saw\", \"reverbEnabled\": \"on\"}. Values take units (\"40%\", \"-6 dB\", \"1/8\") or are relative (\"*2\", \"+=3\", \"-=3\"). A bare number, signed or not, is the stored value. {} sets none.";
+const ROUTES_HELP: &str = "Modulation, as in [\"Wheel -> filterCutoff 2 oct\", \"Voice LFO 1 -> pitch 0.3 st via Pressure\"]. 0 removes one. See list_parameters with \"routes\".";
 
 impl Tool {
     pub fn takes_changes(self) -> Self {

@@ -3,6 +3,9 @@
 use anyhow::{Result, ensure};
 use moondust_actions::text::counted;
 use moondust_engine::near_matches;
+use serde_json::Value;
+
+use crate::panel::Panel;
 
 /// The text of one reply. With its envelope it stays under 20 KB, well below what clients refuse.
 pub const TEXT_BYTES: usize = 19_000;
@@ -13,6 +16,8 @@ pub type ToolResult = Result<Reply>;
 pub struct Reply {
     pub(super) text: String,
     pub(super) png: Option<Vec<u8>>,
+    pub(super) panel: Option<Panel>,
+    pub(super) data: Option<Value>,
 }
 
 impl Reply {
@@ -20,11 +25,21 @@ impl Reply {
     pub fn with_picture(self, png: Option<Vec<u8>>) -> Self {
         Reply { png, ..self }
     }
+
+    /// For clients that show one.
+    pub fn with_panel(self, panel: Panel) -> Self {
+        Reply { panel: Some(panel), ..self }
+    }
+
+    /// An answer to the panel's page, which no model reads.
+    pub fn of_data(data: Value) -> Self {
+        Reply { data: Some(data), ..String::from("For the panel.").into() }
+    }
 }
 
 impl From<String> for Reply {
     fn from(text: String) -> Self {
-        Reply { text, png: None }
+        Reply { text, png: None, panel: None, data: None }
     }
 }
 

@@ -55,33 +55,25 @@ impl Tool {
         self.optional(
             "instance",
             ArgumentType::Text,
-            "Which synth: an id, name or track from get_status. It stays chosen until \"auto\"; over HTTP, repeat it. Usually left out.",
+            "Rarely needed: a synth from get_status. Holds until \"auto\"; over HTTP, repeat it.",
         )
     }
 
     pub fn edits_sound(self) -> Self {
-        let save = "false changes only the live sound, not the loaded preset's file. Default true.";
+        let save = "false leaves the loaded preset's file alone.";
         self.replaces().noted().optional("save", ArgumentType::Switch, save).guarded().on_sound()
     }
 
     pub fn keeps_to_space_dust(self) -> Self {
-        let description = "true uses only what the original Space Dust can play. On that synth it always does.";
+        let description = "true uses only what Space Dust can play.";
         self.optional("space_dust_only", ArgumentType::Switch, description)
     }
 
     pub fn noted(self) -> Self {
-        self.optional(
-            "note",
-            ArgumentType::Text,
-            "A few words on why, such as \"darker\". The musician sees it in the history.",
-        )
+        self.optional("note", ArgumentType::Text, "Why, in a few words, for the history.")
     }
 
     pub fn guarded(self) -> Self {
-        self.optional(
-            "confirm",
-            ArgumentType::Switch,
-            "true allows a jump in level that was held back. Ask the musician first.",
-        )
+        self.optional("confirm", ArgumentType::Switch, "true allows a held-back jump in level. Ask first.")
     }
 }

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use super::argument::{self, Argument};
 use super::reply::{TEXT_BYTES, page_of};
 use super::{ArgumentType, Call, Caller, ToolResult};
+use crate::panel::{self, PanelRole};
 use crate::state::ServerState;
 
 /// Unless it says otherwise, a tool is announced as changing something without replacing anything stored.
@@ -20,6 +21,7 @@ pub struct Tool {
     arguments: Vec<Argument>,
     hints: ToolAnnotations,
     repeats_text_as_result: bool,
+    panel_role: PanelRole,
     run: fn(&Call) -> ToolResult,
 }
 
@@ -34,7 +36,16 @@ impl Tool {
         let hints =
             ToolAnnotations::with_title(title).read_only(false).destructive(false).idempotent(false).open_world(false);
         let description = description.into();
-        Tool { name, title, description, arguments: Vec::new(), hints, repeats_text_as_result: false, run }
+        Tool {
+            name,
+            title,
+            description,
+            arguments: Vec::new(),
+            hints,
+            repeats_text_as_result: false,
+            panel_role: PanelRole::None,
+            run,
+        }
     }
 
     /// It changes nothing, whatever its arguments, so a client may run it without asking.
@@ -54,13 +65,28 @@ impl Tool {
 
     /// Its text can be long, and is served a page at a time by running it again.
     pub fn paged(self) -> Self {
-        self.optional("page", ArgumentType::Integer(1, 100_000), "Which page of a long reply. Default 1.")
+        self.optional("page", ArgumentType::Integer(1, 100_000), "Of a long reply.")
     }
 
     /// As in Space Dust's connector, the text is also sent as the structured field `result`. Such a tool cannot send
     /// pictures, because some clients drop everything else when there is structured content.
     pub fn structured(self) -> Self {
         Tool { repeats_text_as_result: true, ..self }
+    }
+
+    /// Its reply may come with a panel.
+    pub fn shows_panel(self) -> Self {
+        Tool { panel_role: PanelRole::Shown, ..self }
+    }
+
+    /// Only the panel's page calls it.
+    pub fn serves_panel(self) -> Self {
+        Tool { panel_role: PanelRole::Serves, ..self }
+    }
+
+    /// A client without panels would hand the page's tools to its model.
+    pub fn is_offered(&self, client_shows_panels: bool) -> bool {
+        client_shows_panels || self.panel_role != PanelRole::Serves
     }
 
     pub fn required(self, name: &'static str, shape: ArgumentType, description: impl Into<String>) -> Self {
@@ -87,7 +113,7 @@ impl Tool {
         self.arguments.iter().any(|argument| argument.name == name)
     }
 
-    pub fn listing(&self) -> rmcp::model::Tool {
+    pub fn listing(&self, client_shows_panels: bool) -> rmcp::model::Tool {
         let mut listing =
             rmcp::model::Tool::new(self.name, self.description.clone(), argument::schema(&self.arguments))
                 .with_title(self.title)
@@ -102,6 +128,7 @@ impl Tool {
             };
             listing.output_schema = Some(Arc::new(argument::schema(&[result])));
         }
+        listing.meta = self.panel_role.meta().filter(|_| client_shows_panels);
         listing
     }
 
@@ -132,7 +159,9 @@ impl Tool {
         };
         let picture = reply.png.map(|png| ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"));
         let mut result = CallToolResult::success([ContentBlock::text(&text)].into_iter().chain(picture).collect());
-        result.structured_content = self.repeats_text_as_result.then(|| json!({"result": text}));
+        result.structured_content = self.repeats_text_as_result.then(|| json!({"result": text})).or(reply.data);
+        let panel = reply.panel.filter(|_| caller.shows_panels);
+        result.meta = panel.map(|panel| panel::result_meta(&state.panels.add(panel)));
         Ok(result)
     }
 }

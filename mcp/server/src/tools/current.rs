@@ -12,8 +12,8 @@ use crate::frame::{ArgumentType, Call, Tool, ToolResult, with_parameter_advice};
 use crate::state::ServerState;
 use crate::wording::{self, quoted_note, where_kept};
 
-pub const PRESET_HELP: &str = "A preset's name, as list_presets gives it, or Init.";
-pub const DEFAULTS_HELP: &str = "true also lists the settings that are at their default. Default false.";
+pub const PRESET_HELP: &str = "A name from list_presets, or Init.";
+pub const DEFAULTS_HELP: &str = "true also lists the settings at their default.";
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -21,7 +21,7 @@ pub fn tools() -> Vec<Tool> {
             "read_current_sound",
             "Read the current sound",
             "The settings of what the musician is playing now, by section and in real units, unsaved knob moves \
-             included. Use it before changing particular controls. For how it sounds, use listen.",
+             included. For how it sounds, use listen.",
             read,
         )
         .reads()
@@ -32,10 +32,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "adjust_current_sound",
             "Set controls of the current sound",
-            "Sets particular controls of what the musician is playing; they hear it at once. For a wish in words, such \
-             as darker, use shape_sound instead. All changes apply or none, as one undo step, and are also written to \
-             the loaded preset unless `save` is false. The reply gives before and after, and what was measured to \
-             have changed in the sound.",
+            "Sets particular controls of what the musician is playing; they hear it at once. For a wish in words, use shape_sound. All changes apply or none, as one undo step, and are written to the loaded preset. The reply says what was measured.",
             adjust,
         )
         .structured()
@@ -58,8 +55,7 @@ pub fn tools() -> Vec<Tool> {
             "save_current_sound",
             "Save the current sound",
             "Saves the whole current sound, the musician's own knob moves included: as a new preset, which becomes the \
-             loaded one, or without `name` into the loaded preset. Use it to keep work change on Init or a factory sound, \
-             and to make a copy before changing a preset that should stay as it is.",
+             loaded one, or without `name` into the loaded preset. Use it to keep work on Init or a factory sound, and to copy a preset before changing it.",
             save,
         )
         .replaces()
@@ -72,8 +68,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "undo_current_sound",
             "Undo",
-            "Takes back the last step of the current sound (an edit, a shaping, a match or a load), in the live sound \
-             and in the preset that it was written to. Use it for \"undo that\" or \"go back\"; repeat it to go further.",
+            "Takes back the current sound's last step, a load included, live and in the preset that it was written to. Repeat it to go further.",
             |call| step(call, Direction::Undo),
         )
         .replaces()

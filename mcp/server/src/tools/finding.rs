@@ -12,6 +12,7 @@ use moondust_presets::Preset;
 use moondust_score::parse_note;
 
 use crate::frame::{ArgumentType, Call, Reply, Tool, ToolResult};
+use crate::panel::Panel;
 use crate::wording;
 
 /// Clients give up on a call after about a minute, so a search must be well over by half of that.
@@ -24,22 +25,19 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "match_sound",
             "Match a recording",
-            "Makes the current sound like a recording of ONE note (\"make it sound like this\"). It searches for \
-             about 20 s, then replaces the whole sound as one undo step, and says how close it came and what still \
-             differs. It cannot do speech, chords or mixes, and says so. To only look for similar presets, use \
-             find_presets.",
+            "Makes the current sound like a recording of ONE note, not speech, chords or mixes. It searches for about 20 s, replaces the whole sound as one undo step, and says what still differs. For similar presets, use find_presets.",
             match_sound,
         )
         .required("audio_file", ArgumentType::Text, "The full path of a WAV, AIFF, FLAC, MP3, Ogg, M4A or CAF file.")
         .optional(
             "start",
             ArgumentType::Number(0.0, 86_400.0),
-            "Seconds into the file at which to look for the note. Default 0.",
+            "Seconds into the file to look from.",
         )
         .optional(
             "end",
             ArgumentType::Number(0.0, 86_400.0),
-            "Seconds into the file at which to stop. At most 4 s are matched.",
+            "Seconds to stop at. At most 4 s are matched.",
         )
         .optional(
             "key",
@@ -73,13 +71,13 @@ pub fn tools() -> Vec<Tool> {
         .replaces()
         .noted()
         .guarded()
-        .on_sound(),
+        .on_sound()
+        .shows_panel(),
         Tool::new(
             "find_presets",
             "Find presets",
             "Finds presets by name, by tags, by how they measure (\"dark plucky bass\"; no tags needed), or by \
-             likeness to a preset, a recording or the current sound. Changes nothing; load_preset plays one. The first \
-             search of a large library may answer before all is measured, and says so.",
+             likeness to a preset, a recording or the current sound. Changes nothing; load_preset plays one.",
             find_presets,
         )
         .reads()
@@ -137,27 +135,26 @@ fn match_sound(call: &Call) -> ToolResult {
     let report = matched.describe(&search.recording).join("\n");
     let picture = call.is_on("picture").then(|| matched.picture(&search.recording)).transpose()?;
     let patch = matched.best.patch.clone();
+    let (audition, recorded) = (matched.best.audition(target.tempo_bpm), search.recording.audio().clone());
     *lock(&call.state.last_match) = Some((search, matched));
 
     let note = call.note_or(&format!("matched {}", path.file_name().unwrap_or_default().to_string_lossy()));
+    let edit = target.edit_towards(&patch, &note, call.is_on("save"));
     let effect = if call.is_on("preview") {
         "Nothing changed. Repeat the call without `preview` to use this match.".into()
     } else if let Some(name) = new_name {
         let mut preset = Preset::new(patch);
-        preset.description = note;
+        preset.description = note.clone();
         let entry = call.workspace().library().create(&name, &preset)?;
         format!("Saved as the preset {:?}; load_preset plays it.", entry.name)
     } else if patch == target.patch {
         format!("Nothing came closer than {} already is, so nothing changed.", target.label)
     } else {
-        let change = call.workspace().change_target(
-            &call.requester(),
-            &target,
-            target.edit_towards(&patch, &note, call.is_on("save")),
-        )?;
+        let change = call.workspace().change_target(&call.requester(), &target, edit.clone())?;
         wording::target_change(&target, &change)
     };
-    Ok(Reply::from(paragraphs([report, effect])).with_picture(picture))
+    let panel = Panel::of_edit(note, target, edit, audition).with_recording(recorded);
+    Ok(Reply::from(paragraphs([report, effect])).with_picture(picture).with_panel(panel))
 }
 
 fn find_presets(call: &Call) -> ToolResult {

@@ -7,16 +7,14 @@ use moondust_presets::{Error, Version, VersionId};
 use crate::frame::{ArgumentType, Call, Tool, ToolResult};
 use crate::wording::{self, quoted_note, who_follows};
 
-const OWN_PRESET: &str = "The name of one of the musician's presets.";
+const OWN_PRESET: &str = "One of the musician's presets.";
 
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new(
             "preset_history",
             "A preset's history",
-            "A preset's earlier versions, newest last, each with the time and note of the edit that replaced it. The \
-             last 30 are kept, and for good the original from before Moondust's first edit. Use it to find a version \
-             for undo_preset.",
+            "A preset's earlier versions, newest last, each with the time and note of the edit that replaced it. The last 30 and the original are kept. undo_preset goes back to one.",
             history,
         )
         .reads()
@@ -43,8 +41,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "rename_preset",
             "Rename a preset",
-            "Renames one of the musician's presets. Its history goes along, and Moondust synths that have it loaded \
-             keep up. It never overwrites. Songs that name the preset are not changed.",
+            "Renames one of the musician's presets. Its history and the synths that have it loaded follow. It never overwrites. Songs that name the preset are not changed.",
             rename,
         )
         .replaces()

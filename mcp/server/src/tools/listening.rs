@@ -16,16 +16,13 @@ use crate::wording;
 /// Clients give up on a call after about a minute, and `listen` may have two files to read.
 const TIME_LIMIT: Duration = Duration::from_secs(14);
 
-pub(super) const NOTES_HELP: &str = "Notes to judge it on, written as for play_notes, such as \"C2:2\" or \"[Am7]:4\". Default: one note that suits the sound.";
+pub(super) const NOTES_HELP: &str = "To judge it on, as for play_notes. Default: one note that suits it.";
 
 pub fn tools() -> Vec<Tool> {
     let listen = Tool::new(
         "listen",
         "Measure a sound",
-        "Your ears: says what the current sound, a preset, a song or an audio file sounds like, in plain sentences and in \
-         figures (loudness, peaks, brightness, energy by band, pitch, envelope, width, modulation), with warnings for \
-         silence, clipping and DC. With compare_to it also says how two sounds differ, such as a patch and a reference \
-         recording. It makes no sound and changes no sound; play_notes is for the musician's ears.",
+        "Your ears: says what the current sound, a preset, a song or an audio file sounds like, in sentences and figures (loudness, peaks, spectrum, pitch, envelope, width, modulation), with warnings, or how two differ. It makes no sound; play_notes is for the musician's ears.",
         listen,
     );
     vec![

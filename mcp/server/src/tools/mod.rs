@@ -1,5 +1,6 @@
 //! The assistant's tools, one file a family.
 
+mod choosing;
 mod current;
 mod finding;
 mod library;
@@ -24,12 +25,14 @@ pub fn all() -> Vec<Tool> {
         current::tools,
         listening::tools,
         shaping::tools,
+        choosing::tools,
         playing::tools,
         finding::tools,
         presets::tools,
         library::tools,
         parameters::tools,
         songs::tools,
+        crate::panel::tools,
     ];
     families.into_iter().flat_map(|tools| tools()).collect()
 }

@@ -16,8 +16,7 @@ pub fn tools() -> Vec<Tool> {
         "list_parameters",
         "List parameters",
         "The ids that `changes` takes, by section, with their ranges and defaults. With `query` it also says what each \
-         does to the sound. Use it before setting a control whose id or range you are unsure of. It shows no \
-         current values: read_current_sound does.",
+         does to the sound. For current values, use read_current_sound.",
         |call| Ok(parameter_reference(call.get::<String>("query").as_deref())?.into()),
     );
     let query = "A section (\"reverb\", \"LFO 1\"), part of a name (\"cutoff\") or a musician's word (\"supersaw\", \"PWM\"). Default: all, in brief.";

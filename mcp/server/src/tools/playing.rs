@@ -13,8 +13,7 @@ pub fn tools() -> Vec<Tool> {
         "Play a phrase aloud",
         format!(
             "Plays a short phrase aloud for the musician: on their plugin or app, or else through the sound card. It \
-             returns when the phrase starts, replaces any earlier one, and changes nothing. Up to {} s. You hear \
-             nothing of it: use listen to measure a sound.",
+             returns when the phrase starts, replaces any earlier one, and changes nothing. Up to {} s. To measure, use listen.",
             LiveAudition::MAX_LENGTH_S
         ),
         play,

@@ -30,8 +30,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "read_preset",
             "Read a preset",
-            "A stored preset's settings, by section and in real units, without loading it. Use it to learn how a sound \
-             is made. For how it sounds, use listen.",
+            "A stored preset's settings, by section and in real units, without loading it. For how it sounds, use listen.",
             |call| {
                 Ok(preset_settings(call.state, &call.need::<String>("preset")?, call.is_on("include_defaults"))?.into())
             },
@@ -44,8 +43,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "compare_presets",
             "Compare two presets",
-            "Every setting in which two presets differ, with what that does to the sound as measured. Use it for \
-             \"what is different between these?\". Changes nothing.",
+            "Every setting in which two presets differ, with what that does to the sound as measured.",
             compare,
         )
         .reads()
@@ -56,8 +54,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "create_preset",
             "Create a preset",
-            "Writes a new preset: a copy of `based_on` with `changes`. It never overwrites, and does not load it. Use \
-             it to build a sound from scratch, or without changes to copy one before shaping it. To keep what is \
+            "Writes a new preset: a copy of `based_on` with `changes`. It never overwrites, and does not load it. To keep what is \
              playing, use save_current_sound.",
             create,
         )
@@ -83,7 +80,7 @@ pub fn tools() -> Vec<Tool> {
         .required(
             "preset",
             ArgumentType::Text,
-            "The name of one of the musician's presets. Factory sounds are read-only.",
+            "One of the musician's presets. Factory sounds are read-only.",
         )
         .takes_changes()
         .noted()

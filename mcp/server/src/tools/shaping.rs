@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use moondust_actions::SoundTarget;
 use moondust_actions::text::paragraphs;
 use moondust_listen::{Controller, Error, Goal, ShapeRequest, Wish, Word, before_and_after};
 use serde_json::{Value, json};
 
 use super::listening::{NOTES_HELP, audition_for};
 use crate::frame::{ArgumentType, Call, Reply, Tool, ToolResult};
+use crate::panel::Panel;
 use crate::wording;
 
 /// Clients give up on a call after about a minute.
-const TIME_LIMIT: Duration = Duration::from_secs(28);
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(28);
 
 pub fn tools() -> Vec<Tool> {
     let description = format!(
@@ -26,13 +28,11 @@ pub fn tools() -> Vec<Tool> {
                  \"darker but keep the punch\", \"halfway back\"].";
     let measures: Vec<&str> = Goal::measures().map(|(name, _)| name).collect();
     let goals = format!("Measures to move by or to a figure with its unit: {}.", measures.join(", "));
-    let (least, most) = Wish::AMOUNTS.into_inner();
-    let amounts = ArgumentType::Number(in_tenths(least), in_tenths(most));
     let on = "Leaves the sound as it is at rest, and makes the change as this rises.";
     vec![
         Tool::new("shape_sound", "Change a sound by words", description, shape)
             .optional("words", ArgumentType::Texts, words)
-            .optional("amount", amounts, "For all words: 0.5 is subtle, 1 (default) plain, 2 bold.")
+            .optional("amount", amounts(), "For all words: 0.5 is subtle, 1 (default) plain, 2 bold.")
             .optional("goals", ArgumentType::Objects(goal_fields), goals)
             .optional("hold", ArgumentType::Texts, "Measures that must stay, such as \"punch\".")
             .optional("lock", ArgumentType::Texts, "Sections or parameter ids to leave alone.")
@@ -41,14 +41,20 @@ pub fn tools() -> Vec<Tool> {
             .optional("preset", ArgumentType::Text, "Edits this preset's file instead of the current sound.")
             .optional("song", ArgumentType::Text, "With track: edits that track of this song instead, playing or not.")
             .optional("track", ArgumentType::Text, "It is judged on its own notes.")
-            .optional("preview", ArgumentType::Switch, "true reports what would change, and changes nothing.")
+            .optional("preview", ArgumentType::Switch, "true only reports what would change.")
             .optional("notes", ArgumentType::Text, NOTES_HELP)
             .optional("picture", ArgumentType::Switch, "true adds a picture of before and after.")
-            .edits_sound(),
+            .edits_sound()
+            .shows_panel(),
     ]
 }
 
-fn goal_fields() -> Value {
+pub(super) fn amounts() -> ArgumentType {
+    let (least, most) = Wish::AMOUNTS.into_inner();
+    ArgumentType::Number(in_tenths(least), in_tenths(most))
+}
+
+pub(super) fn goal_fields() -> Value {
     let (text, number) = (json!({"type": "string"}), json!({"type": "number"}));
     let part = json!({"type": "string", "enum": Goal::PARTS});
     json!({"measure": text, "part": part, "low_hz": number, "high_hz": number, "by": text, "to": text})
@@ -87,11 +93,10 @@ fn shape(call: &Call) -> ToolResult {
     let target = call.target()?;
     let audition = audition_for(call, &target)?;
     let shaped = call.workspace().shape_target(&target, request, &audition, &call.budget().within(TIME_LIMIT));
-    let shaped = shaped.map_err(|why| match why.downcast_ref::<Error>() {
-        Some(Error::NoRoom(reason)) => anyhow!("{reason} Nothing changed in {}.", target.label),
-        Some(Error::Request(reason)) => anyhow!("{reason}. Nothing changed."),
-        _ => why,
-    })?;
+    let shaped = shaped.map_err(|why| unchanged(why, &target))?;
+    let (note, save) = (call.note_or(&shaped.note), call.get("save").unwrap_or(true));
+    let mut edit = target.edit_towards(&shaped.patch, &note, save);
+    edit.macro_names.extend(shaped.macro_name.clone());
     let changes = if call.is_on("preview") {
         let changes = wording::changes(&target.patch, &shaped.patch);
         format!(
@@ -99,13 +104,19 @@ fn shape(call: &Call) -> ToolResult {
             target.label
         )
     } else {
-        let (note, save) = (call.note_or(&shaped.note), call.get("save").unwrap_or(true));
-        let mut edit = target.edit_towards(&shaped.patch, &note, save);
-        edit.macro_names.extend(shaped.macro_name.clone());
-        wording::target_change(&target, &call.workspace().change_target(&call.requester(), &target, edit)?)
+        wording::target_change(&target, &call.workspace().change_target(&call.requester(), &target, edit.clone())?)
     };
     let reply = Reply::from(paragraphs([shaped.to_string(), changes, wording::warnings(&target.warnings)]));
     // The edit has been made, so a picture that fails must not turn the reply into an error.
     let png = call.is_on("picture").then(|| before_and_after(&target.patch, &shaped.patch, &audition).ok());
-    Ok(reply.with_picture(png.flatten()))
+    Ok(reply.with_picture(png.flatten()).with_panel(Panel::of_edit(note, target, edit, audition)))
+}
+
+/// A search's refusal, with the word that nothing changed.
+pub(super) fn unchanged(why: anyhow::Error, target: &SoundTarget) -> anyhow::Error {
+    match why.downcast_ref::<Error>() {
+        Some(Error::NoRoom(reason)) => anyhow!("{reason} Nothing changed in {}.", target.label),
+        Some(Error::Request(reason)) => anyhow!("{reason}. Nothing changed."),
+        _ => why,
+    }
 }

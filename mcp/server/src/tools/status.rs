@@ -19,8 +19,7 @@ pub fn tools() -> Vec<Tool> {
         "get_status",
         "What is playing",
         "Which synth is the current sound, with its preset, live level and latest changes (the musician's own knob \
-         moves included), and which other instances are running. Use it at the start, to choose among instances, and \
-         when the musician says that they changed something. It changes no sound.",
+         moves included), and which other instances are running. Use it at the start, and when the musician says that they changed something.",
         |call| Ok(status_report(call.state, call.get("instance"), call.get("since"))?.into()),
     );
     let since =

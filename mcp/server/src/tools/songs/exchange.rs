@@ -26,7 +26,7 @@ pub fn tools() -> Vec<Tool> {
             "render_song",
             "Render a song",
             "Renders a song to a WAV file (stereo, 32-bit float), with stems if asked, and measures the mix and each \
-             track. To measure without a file, or to compare with a reference recording, use listen with `song`.",
+             track. To only measure, use listen.",
             render,
         )
         .on_song()
@@ -63,11 +63,7 @@ pub fn tools() -> Vec<Tool> {
         .replaces()
         .required("file", ArgumentType::Text, "The full path of a .mid or .toml file.")
         .optional("song", ArgumentType::Text, "The name to keep it under. Default: the file's.")
-        .optional(
-            "overwrite",
-            ArgumentType::Switch,
-            "true lets it replace a song of that name; undo_song takes that back.",
-        )
+        .optional("overwrite", ArgumentType::Switch, "true replaces a song of that name, undoably.")
         .guarded(),
         Tool::new(
             "export_song",

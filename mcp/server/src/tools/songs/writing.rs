@@ -47,7 +47,7 @@ pub fn tools() -> Vec<Tool> {
             .required("song", ArgumentType::Text, "The name to keep it under. No slashes, colons or the like.")
             .optional("text", ArgumentType::Text, "The whole file. Give this or copy_of.")
             .optional("copy_of", ArgumentType::Text, "A song or example to copy. The copy is never read-only.")
-            .optional("overwrite", ArgumentType::Switch, "true lets it replace a song of that name; undo_song takes that back.")
+            .optional("overwrite", ArgumentType::Switch, "true replaces a song of that name, undoably.")
             .optional("note", ArgumentType::Text, NOTE)
 .guarded(),
         Tool::new(
