@@ -1,6 +1,6 @@
 //! Loudness (ITU-R BS.1770), peaks and the stereo image, of a stream of any length.
 
-use ebur128::{EbuR128, Mode};
+use ebur128::{Channel, EbuR128, Mode};
 use serde::{Deserialize, Serialize};
 
 use super::stats::{dot, max, mean, sum};
@@ -10,6 +10,9 @@ use crate::{Audio, Error, peak};
 const BLOCK_MS: u32 = 100;
 const MOMENTARY_BLOCKS: usize = 4;
 const SHORT_TERM_BLOCKS: usize = 30;
+/// As powers: -70 LUFS, and 10 LU under the mean.
+const ABSOLUTE_GATE: f32 = 1e-7;
+const RELATIVE_GATE: f32 = 0.1;
 /// Blocks with less than this share of the strongest one's power do not count towards the crest factor.
 const SOUNDING_SHARE: f32 = 0.01;
 /// A 16-bit file's largest positive sample is just under 1.
@@ -66,7 +69,7 @@ impl LevelMeter {
     /// With 1 channel the loudness is the left one's alone, as the standard has it. The true peak is slow to find:
     /// without it, the sample peak stands in.
     pub fn new(rate_hz: u32, channels: usize, with_true_peak: bool) -> Result<Self, Error> {
-        let mode = if with_true_peak { Mode::I | Mode::TRUE_PEAK } else { Mode::I };
+        let mode = if with_true_peak { Mode::M | Mode::TRUE_PEAK } else { Mode::M };
         Ok(Self {
             loudness: EbuR128::new(channels.clamp(1, 2) as u32, rate_hz, mode).map_err(|_| Error::Rate(rate_hz))?,
             block_frames: (rate_hz as usize + 5) / 10,
@@ -83,9 +86,13 @@ impl LevelMeter {
         })
     }
 
-    /// Without the true peak.
+    /// Without the true peak, and with clipped samples counted once if the channels are the same.
     pub fn of(audio: &Audio) -> Result<(Level, Stereo), Error> {
-        let mut meter = Self::new(audio.rate_hz, 2, false)?;
+        let is_mono = audio.left == audio.right;
+        let mut meter = Self::new(audio.rate_hz, if is_mono { 1 } else { 2 }, false)?;
+        if is_mono {
+            meter.loudness.set_channel(0, Channel::DualMono).expect("a meter of one channel");
+        }
         meter.push(&audio.left, &audio.right);
         Ok(meter.finish())
     }
@@ -140,14 +147,14 @@ impl LevelMeter {
             power_db(max(spans.map(sum)) / blocks as f32)
         };
         // Under the standard's gate at -70 LUFS, the ungated mean still tells very quiet from silent.
-        let gated = self.loudness.loudness_global().ok().filter(|lufs| lufs.is_finite());
+        let integrated_lufs = power_db(self.gated_power().unwrap_or_else(|| mean(&self.weighted_blocks)));
         let true_peak = max((0..2).filter_map(|channel| Some(self.loudness.true_peak(channel).ok()? as f32)));
         let least_sounding = max(self.plain_blocks.iter().copied()) * SOUNDING_SHARE;
         let sounding: Vec<f32> = self.plain_blocks.iter().copied().filter(|&block| block >= least_sounding).collect();
         let means = self.sums.map(|sum| sum / self.frames.max(1) as f64);
         let peak_dbfs = gain_db(self.peak);
         let level = Level {
-            integrated_lufs: gated.map_or_else(|| power_db(mean(&self.weighted_blocks)), |lufs| lufs as f32),
+            integrated_lufs,
             short_term_lufs: loudest_lufs(SHORT_TERM_BLOCKS),
             momentary_lufs: loudest_lufs(MOMENTARY_BLOCKS),
             true_peak_dbtp: gain_db(true_peak.max(self.peak)),
@@ -157,6 +164,16 @@ impl LevelMeter {
             clipped_samples: self.clipped_samples,
         };
         (level, self.stereo(means))
+    }
+
+    /// The standard's two gates. The library would find the same by summing every sample four more times.
+    fn gated_power(&self) -> Option<f32> {
+        let mean_above = |gate: f32| {
+            let powers: Vec<f32> =
+                self.weighted_blocks.windows(MOMENTARY_BLOCKS).map(mean).filter(|&it| it >= gate).collect();
+            (!powers.is_empty()).then(|| mean(&powers))
+        };
+        mean_above((RELATIVE_GATE * mean_above(ABSOLUTE_GATE)?).max(ABSOLUTE_GATE))
     }
 
     fn stereo(&self, means: [f64; 2]) -> Stereo {

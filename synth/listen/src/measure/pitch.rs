@@ -29,6 +29,11 @@ impl Pitch {
 
     /// The pitch that most of the sound's loud stretches agree on, if there is one.
     pub fn of(audio: &Audio) -> Option<Self> {
+        Self::of_frames(audio, FRAMES_TRIED)
+    }
+
+    /// The same, from at most this many stretches.
+    pub(crate) fn of_frames(audio: &Audio, most: usize) -> Option<Self> {
         let frame_len = (2 * window_frames(audio.rate_hz)).min(audio.frames());
         let starts = (0..=audio.frames() - frame_len).step_by((frame_len / 2).max(1));
         let power =
@@ -36,7 +41,7 @@ impl Pitch {
         let powers: Vec<(usize, f32)> = starts.map(|start| (start, power(start).iter().sum())).collect();
         let least = 0.05 * max(powers.iter().map(|&(_, power)| power));
         let loud: Vec<usize> = powers.iter().filter(|&&(_, power)| power > least).map(|&(start, _)| start).collect();
-        let tried: Vec<_> = loud.iter().step_by(loud.len().div_ceil(FRAMES_TRIED).max(1)).collect();
+        let tried: Vec<_> = loud.iter().step_by(loud.len().div_ceil(most).max(1)).collect();
 
         let found: Vec<Pitch> = tried.iter().filter_map(|&&start| Self::of_frame(audio, start, frame_len)).collect();
         let near = |centre: Pitch| found.iter().filter(move |pitch| (pitch.note() - centre.note()).abs() < 1.0);
