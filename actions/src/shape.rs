@@ -48,19 +48,24 @@ impl Workspace {
             SoundPlace::Track(_) => false,
         };
         request.lock.extend(self.automated_params(&target.place).iter().map(|param| param.id().to_owned()));
-        if request.refers_to_last_step() {
-            request.last_step = match &target.place {
-                SoundPlace::Live(synth) => {
-                    synth.next_step(Direction::Undo)?.and_then(|step| as_last_step(&step, &target.patch))
-                }
-                SoundPlace::Track(track) => self.last_step_of_track(track, &target.patch)?,
-                SoundPlace::Preset(entry) => {
-                    let stored = self.library().last_step(entry)?;
-                    stored.map(|(before, note)| LastStep { before: before.patch, note: note.text })
-                }
-            };
-        }
+        request.last_step = match self.last_step(target) {
+            Err(why) if request.refers_to_last_step() => return Err(why),
+            found => found.unwrap_or_default(),
+        };
         Ok(request)
+    }
+
+    fn last_step(&self, target: &SoundTarget) -> Result<Option<LastStep>> {
+        Ok(match &target.place {
+            SoundPlace::Live(synth) => {
+                synth.next_step(Direction::Undo)?.and_then(|step| as_last_step(&step, &target.patch))
+            }
+            SoundPlace::Track(track) => self.last_step_of_track(track, &target.patch)?,
+            SoundPlace::Preset(entry) => {
+                let stored = self.library().last_step(entry)?;
+                stored.map(|(before, note)| LastStep { before: before.patch, note: note.text })
+            }
+        })
     }
 
     /// Solves a request on a sound, and changes nothing.
@@ -71,6 +76,8 @@ impl Workspace {
         audition: &Audition,
         budget: &Budget,
     ) -> Result<Shaped> {
-        Ok(shape_by_request(&target.patch, &self.request_on(target, request)?, audition, budget)?)
+        let mut request = self.request_on(target, request)?;
+        request.uses_spare_cores = true;
+        Ok(shape_by_request(&target.patch, &request, audition, budget)?)
     }
 }

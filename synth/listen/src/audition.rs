@@ -6,7 +6,7 @@ use moondust_engine::{Event, Param, Param::*, Patch};
 use moondust_score::{Note, Phrase, TimedEvent, note_name};
 
 use crate::report::units::time;
-use crate::{Audio, Error, Length, RenderOptions, render};
+use crate::{Audio, DEFAULT_RATE_HZ, Error, Length, RenderOptions, render};
 
 const MIDDLE_C: u8 = 60;
 const BASS_C: u8 = 36;
@@ -26,6 +26,7 @@ pub struct Audition {
     phrase: Phrase,
     /// In order of their starts.
     notes: Vec<Note>,
+    rate_hz: u32,
 }
 
 impl Audition {
@@ -42,12 +43,12 @@ impl Audition {
         if phrase.length_s() > LONGEST_PHRASE_S {
             return Err(Error::AuditionTooLong { seconds: phrase.length_s(), limit_s: LONGEST_PHRASE_S });
         }
-        Ok(Self { notes: phrase.notes(), phrase })
+        Ok(Self { notes: phrase.notes(), phrase, rate_hz: DEFAULT_RATE_HZ })
     }
 
     pub(crate) fn note(key: u8, hold_s: f32, tempo_bpm: f64) -> Self {
         let note = Note { start_s: 0.0, length_s: hold_s.into(), key, velocity: VELOCITY };
-        Self { phrase: Phrase::from_notes([note], tempo_bpm), notes: vec![note] }
+        Self { phrase: Phrase::from_notes([note], tempo_bpm), notes: vec![note], rate_hz: DEFAULT_RATE_HZ }
     }
 
     /// Its median key alone, with its velocity and controllers where they stand at the start.
@@ -55,7 +56,7 @@ impl Audition {
         let is_controller =
             |event: &Event| matches!(event, Event::Controller { number: 1, .. } | Event::Pressure { .. });
         let at_start = self.phrase.events().iter().filter(|timed| timed.at_s == 0.0 && is_controller(&timed.event));
-        let note = Self::note(self.key(), hold_s, self.tempo_bpm());
+        let note = Self::note(self.key(), hold_s, self.tempo_bpm()).at_rate(self.rate_hz);
         let note = note.at_velocity(self.notes.first().map_or(VELOCITY, |first| first.velocity));
         at_start.fold(note, |note, timed| note.with_event(timed.event))
     }
@@ -63,8 +64,7 @@ impl Audition {
     /// The same note or chord, with its keys let go at this time.
     pub(crate) fn held_for(&self, key_up_s: f32) -> Self {
         let notes = self.notes.iter().map(|&note| Note { length_s: f64::from(key_up_s) - note.start_s, ..note });
-        let phrase = Phrase::from_notes(notes, self.tempo_bpm());
-        Self { notes: phrase.notes(), phrase }
+        self.with_events(Phrase::from_notes(notes, self.tempo_bpm()).events().to_vec())
     }
 
     pub(crate) fn at_velocity(&self, wanted: f32) -> Self {
@@ -78,15 +78,31 @@ impl Audition {
     fn with_each_event(&self, change: impl Fn(&mut Event)) -> Self {
         let mut events = self.phrase.events().to_vec();
         events.iter_mut().for_each(|timed| change(&mut timed.event));
+        self.with_events(events)
+    }
+
+    fn with_events(&self, events: Vec<TimedEvent>) -> Self {
         let phrase = Phrase::from_events(events, self.phrase.tempo().clone());
-        Self { notes: phrase.notes(), phrase }
+        Self { notes: phrase.notes(), phrase, rate_hz: self.rate_hz }
+    }
+
+    pub(crate) fn at_rate(self, rate_hz: u32) -> Self {
+        Self { rate_hz, ..self }
+    }
+
+    /// What is played within this time of the first note. Keys that are still down are let go then.
+    pub(crate) fn opening(&self, seconds: f32) -> Self {
+        let end_s = self.notes.first().map_or(0.0, |first| first.start_s) + f64::from(seconds);
+        let is_kept = |timed: &&TimedEvent| timed.at_s < end_s || matches!(timed.event, Event::NoteOff { .. });
+        let kept = self.phrase.events().iter().filter(is_kept);
+        self.with_events(kept.map(|timed| TimedEvent { at_s: timed.at_s.min(end_s), event: timed.event }).collect())
     }
 
     /// The same notes, with one more event just as they begin.
     pub(crate) fn with_event(&self, event: Event) -> Self {
         let mut events = self.phrase.events().to_vec();
         events.insert(0, TimedEvent { at_s: 0.0, event });
-        Self { notes: self.notes.clone(), phrase: Phrase::from_events(events, self.phrase.tempo().clone()) }
+        self.with_events(events)
     }
 
     pub fn phrase(&self) -> &Phrase {
@@ -144,7 +160,7 @@ impl Audition {
 
     pub(crate) fn render_with_tail(&self, patch: &Patch, max_tail_s: f32) -> Result<Audio, Error> {
         let length = Length::RingOut { max_tail_s: max_tail_s.into() };
-        render(patch, &self.phrase, RenderOptions { length, ..RenderOptions::default() })
+        render(patch, &self.phrase, RenderOptions { length, rate_hz: self.rate_hz, ..RenderOptions::default() })
     }
 }
 

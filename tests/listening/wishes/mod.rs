@@ -4,9 +4,11 @@ mod check;
 mod controllers;
 mod goals;
 
-use check::{WishVerdict, cases};
+use check::{WishCase, WishVerdict, cases};
 use moondust_engine::{Param, Patch};
-use moondust_listen::{Audition, Budget, Error, ShapeRequest, Shaped, recipes, shape_by_request, wish_completions};
+use moondust_listen::{
+    Audition, Budget, Error, LastStep, ShapeRequest, Shaped, recipes, shape_by_request, wish_completions,
+};
 use moondust_presets::factory_sound;
 use moondust_test_rig::assert_says;
 use rayon::prelude::*;
@@ -30,12 +32,22 @@ fn refusal(patch: &Patch, request: &ShapeRequest) -> String {
 #[test]
 fn nine_wishes_in_ten_are_met_and_none_does_something_else() {
     let cases = cases(include_str!("../fixtures/wishes.tsv"));
+    assert!(cases.len() >= 150);
+    judge_all(&cases, cases.len() / 10);
+}
+
+#[test]
+fn wishes_that_were_once_misread_are_met() {
+    judge_all(&cases(include_str!("../fixtures/misread_wishes.tsv")), 0);
+}
+
+fn judge_all(cases: &[WishCase], most_declined: usize) {
     let judged: Vec<_> = cases.par_iter().map(|case| (case.judge(), case)).collect();
     let unmet = judged.iter().filter(|((verdict, _), _)| *verdict != WishVerdict::Met);
     let told: Vec<String> =
         unmet.map(|((verdict, why), case)| format!("{verdict:?} {:?} on {}: {why}", case.wish, case.sound)).collect();
     let is_any_wrong = judged.iter().any(|((verdict, _), _)| *verdict == WishVerdict::Wrong);
-    assert!(cases.len() >= 150 && 10 * told.len() <= cases.len() && !is_any_wrong, "{}", told.join("\n\n"));
+    assert!(told.len() <= most_declined && !is_any_wrong, "{}", told.join("\n\n"));
 }
 
 #[test]
@@ -76,6 +88,29 @@ fn a_block_comes_in_and_goes_out_again() {
             let is_left_on = |&param: &Param| param.name().ends_with(" On") && back.is_on(param);
             assert_eq!(back.differences(&dry).filter(is_left_on).collect::<Vec<_>>(), [], "{word}, then {opposite}");
         }
+    }
+}
+
+#[test]
+fn a_word_straight_after_its_opposite_leaves_nothing_behind() {
+    let lead = sound("Comet Lead");
+    let warmer = ask(&lead, &ShapeRequest::new("warmer")).unwrap();
+    let after = |words: &str| {
+        let mut request = ShapeRequest::new(words);
+        request.last_step = Some(LastStep { before: lead.clone(), note: warmer.note.clone() });
+        ask(&warmer.patch, &request).unwrap().patch
+    };
+    assert_eq!(after("colder"), lead);
+    assert_ne!(after("extremely colder"), lead);
+}
+
+#[test]
+fn spare_cores_change_nothing_but_the_time() {
+    for (name, words) in [("Comet Lead", "dirtier and less muddy"), ("Crater Bass", "wider")] {
+        let mut request = ShapeRequest::new(words);
+        let alone = ask(&sound(name), &request).unwrap();
+        request.uses_spare_cores = true;
+        assert_eq!(ask(&sound(name), &request).unwrap(), alone);
     }
 }
 

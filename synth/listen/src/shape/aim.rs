@@ -62,6 +62,16 @@ impl Aim {
         self.metric.measure == Loudness
     }
 
+    /// To narrow the lows is not to narrow everything, so the other end of the spectrum may not follow.
+    pub fn hold_on_the_rest(self) -> Option<Hold> {
+        let part = match (self.metric.measure, self.metric.part) {
+            (Width, SoundPart::Lows) => SoundPart::Highs,
+            (Width, SoundPart::Highs) => SoundPart::Lows,
+            _ => return None,
+        };
+        Some(Hold { metric: Metric { part, ..self.metric }, may_rise: !self.rises, may_fall: self.rises })
+    }
+
     /// Its size in plain steps.
     pub fn steps(self) -> f32 {
         match self.size {

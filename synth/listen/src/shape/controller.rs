@@ -5,23 +5,28 @@ use std::str::FromStr;
 
 use moondust_engine::groups::MACROS;
 use moondust_engine::menus::{Menu, RouteSource};
-use moondust_engine::{Event, Param, Param::MasterVolume, Patch, Route, RouteTarget};
+use moondust_engine::{Event, Param, Param::MasterVolume, Patch, Route, Section};
 
+use super::aim::Aim;
 use super::gain::{self, CEILING_DBFS};
-use super::metric::Metric;
 use super::phrase::tokens;
-use super::probe::KeyProbe;
+use super::probe::{KeyProbe, KeyReading};
 use super::stages::with_silent_stages_of;
 use crate::decibels::db_gain;
 use crate::measure::stats::max;
 use crate::report::edit::are_audibly_different;
 use crate::report::units::listed;
-use crate::{Audition, Error};
+use crate::{Audition, Error, Level};
 
 /// Where the controller is tried, from rest to full.
 const POSITIONS: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 /// Up to this the loudness along the way is left as it is.
 const LEAST_CORRECTED_LU: f32 = 0.6;
+/// Routes that a controller has already are in the way if they leave less than this of the change.
+const LEAST_SHARE_LEFT: f32 = 0.9;
+const MOST_STRAY_LU: f32 = 1.4;
+/// From one position to the next, a measure may slip back by this much of a step.
+const MOST_SLIP_STEPS: f32 = 0.05;
 
 /// Something that a player moves, on which a word can be put.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,67 +99,131 @@ impl fmt::Display for Controller {
     }
 }
 
-/// A patch that sounds as `before` does, and how far routes must turn its knobs to reach `after`, in percent of their
-/// travel. The error names a control that routes cannot turn.
-pub(super) fn rest_and_full(before: &Patch, after: &Patch) -> Result<(Patch, Vec<(RouteTarget, f32)>), String> {
-    let (rest, full) = (with_silent_stages_of(before, after), with_silent_stages_of(after, before));
-    let travel = |param: Param| {
+/// A patch that sounds as `before` does, and the routes with which a source would take it to `after`. The error names
+/// a control that routes cannot turn.
+pub(super) fn rest_and_routes(
+    before: &Patch,
+    after: &Patch,
+    source: RouteSource,
+) -> Result<(Patch, Vec<Route>), String> {
+    let with_routes_of =
+        |patch: Patch, other: &Patch| Section::Routes.params().fold(patch, |patch, it| patch.with(it, other[it]));
+    let rest = with_routes_of(with_silent_stages_of(before, after), before);
+    let full = with_routes_of(with_silent_stages_of(after, before), after);
+    let turning = |param: Param| {
         let target = param.route_target().ok_or_else(|| format!("a route cannot turn {}", param.id()))?;
-        Ok((target, 100.0 * (param.to_knob(full[param]) - param.to_knob(rest[param]))))
+        let amount_percent = 100.0 * (param.to_knob(full[param]) - param.to_knob(rest[param]));
+        Ok(Route { source, target, amount_percent, via: RouteSource::Off })
     };
-    let is_heard = |&param: &Param| rest.inert(param).is_none() || full.inert(param).is_none();
-    let travels = rest.differences(&full).filter(is_heard).map(travel).collect::<Result<_, String>>()?;
-    Ok((rest, travels))
+    let is_heard = |&param: &Param| {
+        param.section() != Section::Routes && (rest.inert(param).is_none() || full.inert(param).is_none())
+    };
+    let mut routes = rest.differences(&full).filter(is_heard).map(turning).collect::<Result<Vec<_>, String>>()?;
+
+    // A route that came or changed is made again by way of the source.
+    let amount = |patch: &Patch, route: Route| same_route(patch, route).map_or(0.0, |it| it.amount_percent);
+    let gone = before.routes().filter(|&(_, route)| same_route(after, route).is_none());
+    for (_, route) in after.routes().chain(gone) {
+        match (amount(after, route) - amount(before, route), route.via) {
+            (0.0, _) => {}
+            (amount_percent, RouteSource::Off) => routes.push(Route { amount_percent, via: source, ..route }),
+            _ => return Err(format!("\"{}\" already goes by way of another source", after.show_route(route))),
+        }
+    }
+    Ok((rest, routes))
 }
 
 pub(super) struct ControllerRouting<'a> {
     pub controller: Controller,
     pub audition: &'a Audition,
     /// What the report follows from rest to full.
-    pub metric: Option<Metric>,
+    pub aim: Option<Aim>,
 }
 
 impl ControllerRouting<'_> {
     /// The patch with its new routes, and sentences on them. The inner error says why there can be none.
     pub fn routed(&self, before: &Patch, after: &Patch) -> Result<Result<(Patch, String), String>, Error> {
-        let (mut patch, travels) = match rest_and_full(before, after) {
-            Ok(found) => found,
-            Err(reason) => return Ok(Err(reason)),
+        // A macro is named after its one job. The other controllers keep their routes unless those are in the way.
+        let has_jobs = self.own_routes(before).next().is_some();
+        match self.controller {
+            controller if controller.macro_place().is_some() => self.routed_with(before, after, false),
+            Controller::Wheel | Controller::Pressure if has_jobs => match self.routed_with(before, after, true)? {
+                Err(_) => self.routed_with(before, after, false),
+                kept => Ok(kept),
+            },
+            _ => self.routed_with(before, after, true),
+        }
+    }
+
+    fn own_routes(&self, patch: &Patch) -> impl Iterator<Item = Route> + use<> {
+        let source = self.controller.source();
+        let routes = patch.routes().map(|(_, route)| route).filter(|it| it.source == source || it.via == source);
+        routes.collect::<Vec<_>>().into_iter()
+    }
+
+    fn routed_with(
+        &self,
+        before: &Patch,
+        after: &Patch,
+        keeps_routes: bool,
+    ) -> Result<Result<(Patch, String), String>, Error> {
+        let source = self.controller.source();
+        let dropped: Vec<Route> = self.own_routes(before).filter(|_| !keeps_routes).collect();
+        let with_routes = || {
+            let (mut patch, routes) = rest_and_routes(before, after, source)?;
+            for &route in &dropped {
+                patch.set_route(Route { amount_percent: 0.0, ..route }).map_err(|why| why.to_string())?;
+            }
+            if let Some(place) = self.controller.macro_place() {
+                patch.set(MACROS[place].0, 0.0);
+            }
+            let rest = patch.clone();
+            routes.into_iter().try_for_each(|route| add_route(&mut patch, route))?;
+            Ok::<_, String>((rest, patch))
         };
-        if are_audibly_different(before, &patch, self.audition)? {
+        let (rest, mut patch) = match with_routes() {
+            Ok(found) => found,
+            Err(reason) => return Ok(Err(reason.trim_end_matches('.').into())),
+        };
+        if are_audibly_different(before, &rest, self.audition)? {
             return Ok(Err("what it needs would change the sound at rest too".into()));
         }
-        let source = self.controller.source();
-        let was_routed = before.routes().any(|(_, route)| route.source == source);
-        if let Some(place) = self.controller.macro_place().filter(|_| !was_routed) {
-            patch.set(MACROS[place].0, 0.0);
-        }
-        for (target, percent) in travels {
-            if let Err(reason) =
-                add_route(&mut patch, Route { source, target, amount_percent: percent, via: RouteSource::Off })
-            {
-                return Ok(Err(reason));
-            }
-        }
+        let was_routed = self.own_routes(before).next().is_some();
         let meant_lu = gain::level_of(after, self.audition)?.integrated_lufs
             - gain::level_of(before, self.audition)?.integrated_lufs;
         let meant_lu = if meant_lu.abs() > 1.5 { meant_lu } else { 0.0 };
-        let mut errors = self.level_errors_db(before, &patch, meant_lu)?;
+        // Velocity has a loudness of its own at each position, which stays.
+        let own_levels = match self.controller {
+            Controller::Velocity => self.levels(before)?,
+            _ => vec![self.level_at(before, 0.0)?; POSITIONS.len()],
+        };
+        let errors_of = |patch: &Patch| Ok::<_, Error>(level_errors_db(&own_levels, &self.levels(patch)?, meant_lu));
+        let mut errors = errors_of(&patch)?;
         for _ in 0..2 {
             if worst(&errors) > LEAST_CORRECTED_LU
                 && let Some(corrected) = self.with_level_routes(&patch, &errors)
             {
-                let left = self.level_errors_db(before, &corrected, meant_lu)?;
+                let left = errors_of(&corrected)?;
                 (patch, errors) = if worst(&left) < worst(&errors) { (corrected, left) } else { (patch, errors) };
             }
         }
-
-        let lines: Vec<String> =
-            patch.routes().filter(|(_, it)| it.source == source).map(|(_, it)| patch.show_route(it)).collect();
-        let mut text = format!("At rest the sound is as it was. {} now has: {}.", source.label(), lines.join("; "));
-        if let Some(metric) = self.metric {
-            text += &format!(" From rest to full, the {metric} goes {}.", listed(&self.path(&patch, metric)?));
+        if worst(&errors) > MOST_STRAY_LU && meant_lu == 0.0 {
+            return Ok(Err(format!("the loudness would stray by {:.1} LU on the way", worst(&errors))));
         }
+        let path = self.aim.map(|aim| self.path(&patch, aim, keeps_routes && was_routed)).transpose()?;
+        if let Some(Err(reason)) = path {
+            return Ok(Err(reason));
+        }
+
+        let shown = |routes: Vec<Route>, patch: &Patch| {
+            routes.into_iter().map(|it| patch.show_route(it)).collect::<Vec<_>>().join("; ")
+        };
+        let lines = shown(self.own_routes(&patch).collect(), &patch);
+        let mut text = format!("At rest the sound is as it was. {} now has: {lines}.", source.label());
+        if !dropped.is_empty() {
+            text += &format!(" That replaces: {}.", shown(dropped, before));
+        }
+        text.extend(path.and_then(Result::ok));
         let course = if meant_lu == 0.0 { "holds" } else { "follows its course" };
         text +=
             &format!(" The loudness {course} within {:.1} LU along the way.", (10.0 * worst(&errors)).ceil() / 10.0);
@@ -167,20 +236,13 @@ impl ControllerRouting<'_> {
         Ok(Ok((patch, text)))
     }
 
-    /// At each position, how much louder the patch is than it should be, or than its peaks allow.
-    fn level_errors_db(&self, before: &Patch, patch: &Patch, meant_lu: f32) -> Result<Vec<f32>, Error> {
-        let level_at = |patch: &Patch, position: f32| {
-            let (patch, audition) = self.controller.at(position, patch, self.audition);
-            gain::level_of(&patch, &audition)
-        };
-        let error_at = |position: f32| {
-            // Velocity has a loudness of its own at each position, which stays.
-            let was = level_at(before, if self.controller == Controller::Velocity { position } else { 0.0 })?;
-            let now = level_at(patch, position)?;
-            let excess_db = now.peak_dbfs - was.peak_dbfs.max(CEILING_DBFS);
-            Ok((now.integrated_lufs - was.integrated_lufs - position * meant_lu).max(excess_db))
-        };
-        POSITIONS.into_iter().map(error_at).collect()
+    fn level_at(&self, patch: &Patch, position: f32) -> Result<Level, Error> {
+        let (patch, audition) = self.controller.at(position, patch, self.audition);
+        gain::level_of(&patch, &audition)
+    }
+
+    fn levels(&self, patch: &Patch) -> Result<Vec<Level>, Error> {
+        POSITIONS.into_iter().map(|position| self.level_at(patch, position)).collect()
     }
 
     /// Corrects the loudness with a route to the master volume, and a second through the controller itself, which
@@ -209,23 +271,53 @@ impl ControllerRouting<'_> {
         Some(corrected)
     }
 
-    fn path(&self, patch: &Patch, metric: Metric) -> Result<Vec<String>, Error> {
-        let shown = |position: f32| {
+    /// A sentence on how the measure runs from rest to full. It is the inner error if that is not steadily one way.
+    fn path(&self, patch: &Patch, aim: Aim, shares_controller: bool) -> Result<Result<String, String>, Error> {
+        let read = |position: f32| {
             let (patch, audition) = self.controller.at(position, patch, self.audition);
-            let value = KeyProbe::new(&patch, audition, &[metric], false)?.original.get(metric);
-            Ok(value.map_or("none".into(), |value| metric.measure.show(value)))
+            Ok(KeyProbe::new(&patch, audition, &[aim.metric])?.original)
         };
-        POSITIONS.into_iter().map(shown).collect()
+        let readings = POSITIONS.into_iter().map(read).collect::<Result<Vec<_>, Error>>()?;
+        let shown =
+            |reading: &KeyReading| reading.get(aim.metric).map_or("none".into(), |it| aim.metric.measure.show(it));
+        let values = listed(&readings.iter().map(shown).collect::<Vec<_>>());
+        let (rest, most_slip) = (&readings[0], MOST_SLIP_STEPS * aim.metric.measure.scale().step);
+        let is_steady = readings.windows(2).all(|pair| aim.change(&pair[0], &pair[1], 0.0) >= -most_slip);
+        let may_be_hindered = shares_controller && self.controller != Controller::Velocity;
+        let least = if may_be_hindered { LEAST_SHARE_LEFT * aim.target(rest) } else { 0.0 };
+        Ok(if is_steady && aim.change(rest, &readings[POSITIONS.len() - 1], 0.0) > least {
+            Ok(format!(" From rest to full, the {} goes {values}.", aim.metric))
+        } else {
+            Err(format!("the {} would not move steadily, but go {values}", aim.metric))
+        })
     }
+}
+
+/// At each position, how much louder the sound is than it should be, or than its peaks allow.
+fn level_errors_db(own: &[Level], routed: &[Level], meant_lu: f32) -> Vec<f32> {
+    let error = |((was, now), position): ((&Level, &Level), f32)| {
+        let excess_db = now.peak_dbfs - was.peak_dbfs.max(CEILING_DBFS);
+        (now.integrated_lufs - was.integrated_lufs - position * meant_lu).max(excess_db)
+    };
+    own.iter().zip(routed).zip(POSITIONS).map(error).collect()
 }
 
 fn worst(errors_db: &[f32]) -> f32 {
     max(errors_db.iter().map(|error| error.abs()))
 }
 
-/// Adds to the route that makes the same connection, if there is one.
+/// The route that makes the same connection.
+fn same_route(patch: &Patch, route: Route) -> Option<Route> {
+    patch
+        .routes()
+        .map(|(_, it)| it)
+        .find(|it| (it.source, it.target, it.via) == (route.source, route.target, route.via))
+}
+
+/// Adds to the same route, if there is one.
 fn add_route(patch: &mut Patch, route: Route) -> Result<(), String> {
-    let same = patch.routes().find(|(_, it)| (it.source, it.target, it.via) == (route.source, route.target, route.via));
-    let amount_percent = (route.amount_percent + same.map_or(0.0, |(_, it)| it.amount_percent)).clamp(-100.0, 100.0);
-    patch.set_route(Route { amount_percent, ..route }).map_err(|why| why.to_string())
+    let amount_percent = route.amount_percent + same_route(patch, route).map_or(0.0, |it| it.amount_percent);
+    patch
+        .set_route(Route { amount_percent: amount_percent.clamp(-100.0, 100.0), ..route })
+        .map_err(|why| why.to_string())
 }

@@ -8,7 +8,8 @@ use super::stages::is_routed;
 pub(super) const LOW_SHELF: EqBandParams = EQ_BANDS[0];
 pub(super) const HIGH_SHELF: EqBandParams = EQ_BANDS[4];
 pub(super) const BELLS: [EqBandParams; 3] = [EQ_BANDS[1], EQ_BANDS[2], EQ_BANDS[3]];
-pub(super) const SHELF_Q: f32 = 0.71;
+/// Next to the default, so that a shelf placed by a wish can be told from one that came with the sound.
+pub(super) const SHELF_Q: f32 = 0.7;
 /// A band set to less than this is free for another job.
 const IDLE_GAIN_DB: f32 = 0.5;
 

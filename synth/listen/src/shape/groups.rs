@@ -9,6 +9,7 @@ use moondust_engine::{Param, Patch, Section};
 use serde::Deserialize;
 
 use super::settings::{self, items};
+use super::stages::routes_at_work;
 
 /// A parameter, and which way it turns for more of what it stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,7 +157,7 @@ impl ControlGroup {
         let Some((source, target)) = self.route.as_ref().filter(|_| self.is_routes(aspect)) else {
             return self.fixed_controls(aspect);
         };
-        let routes = patch.routes().filter(|(_, route)| route.source.label() == source);
+        let routes = routes_at_work(patch).filter(|(_, route)| route.source.label() == source);
         let routes = routes.filter(|(_, route)| target.is_empty() || route.target.id() == target);
         routes.map(|(slot, _)| Control { param: ROUTES[slot].amount, sign: 1.0 }).collect()
     }

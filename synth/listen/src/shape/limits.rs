@@ -1,5 +1,6 @@
 //! Which controls a request may change.
 
+use moondust_engine::menus::RouteSource;
 use moondust_engine::{Param, Patch};
 
 use super::controller;
@@ -22,7 +23,7 @@ impl ControlLimits {
         match before.differences(after).find(|&param| !self.allows(param)) {
             Some(param) if self.locked.contains(&param) => Some(format!("{} is to be left as it is", param.id())),
             Some(param) => Some(format!("Space Dust has no {}", param.id())),
-            None if self.needs_routes => controller::rest_and_full(before, after).err(),
+            None if self.needs_routes => controller::rest_and_routes(before, after, RouteSource::Wheel).err(),
             None => None,
         }
     }

@@ -15,6 +15,7 @@ mod figures;
 pub(crate) mod gain;
 mod goal;
 mod groups;
+mod keyboard;
 mod levers;
 pub(crate) mod limits;
 mod measure;
@@ -28,37 +29,38 @@ mod plan;
 mod probe;
 mod recipe;
 mod request;
+mod reversal;
 mod run;
 mod score;
 mod search;
 mod settings;
 mod solver;
+mod spare_cores;
 pub(crate) mod stages;
 pub(crate) mod variation;
 mod wish;
 mod word;
 
-use moondust_engine::{Param, Patch};
+use moondust_engine::{Param, Patch, Section};
 
-use self::aim::{Aim, Hold};
+use self::aim::{Aim, AimSize, Hold};
 pub use self::controller::Controller;
 use self::controller::ControllerRouting;
 pub use self::goal::Goal;
 use self::limits::ControlLimits;
 pub use self::outcome::{Outcome, Shaped, WishResult};
 pub use self::phrase::wish_completions;
-use self::plan::{PlanStep, PlanTask, WishPlan};
+use self::plan::{Extent, PlanStep, PlanTask, WishPlan};
 use self::probe::KeyProbe;
 pub use self::recipe::recipes;
 pub use self::request::{LastStep, ShapeRequest};
 use self::run::{PlanProgress, PlanRunner};
 pub use self::wish::Wish;
 pub use self::word::Word;
-use crate::report::causes::why_silent;
 use crate::{Audition, Budget, Error, edit_effect};
 
 /// Finds the patch that meets the wishes at the same loudness and pitch, with no more clipping, on the audition and
-/// on five other keys. It runs on the calling thread alone, and the same input gives the same result.
+/// on four other keys. It runs on the calling thread alone, and the same input gives the same result.
 ///
 /// A wish for which the sound has no room is left out, and [`Error::NoRoom`] comes if that is all of them.
 pub fn shape(patch: &Patch, wishes: &[Wish], audition: &Audition, budget: &Budget) -> Result<Shaped, Error> {
@@ -100,16 +102,24 @@ fn carry_out(
 ) -> Result<Shaped, Error> {
     budget.check()?;
     let WishPlan { steps, controller } = plan;
-    let needs_sound = steps.iter().any(|step| matches!(step.task, PlanTask::Reach(..) | PlanTask::Recipe(..)));
-    if needs_sound && gain::level_of(patch, audition)?.is_silent() {
-        let cause = why_silent(patch).map(|cause| format!(": {cause}")).unwrap_or_default();
-        return Err(Error::NoRoom(format!("The sound is silent, so there is nothing to shape{cause}.")));
+    // A search for plain steps finds that out for itself, which saves a render.
+    let needs_sound =
+        |step: &PlanStep| matches!(step.task, PlanTask::Reach(_, Extent::By(_) | Extent::To(_)) | PlanTask::Recipe(..));
+    if steps.iter().any(needs_sound) && gain::level_of(patch, audition)?.is_silent() {
+        return Err(search::silence(patch));
     }
     let holds: Vec<Hold> =
         steps.iter().filter_map(|step| if let PlanTask::Hold(hold) = step.task { Some(hold) } else { None }).collect();
     let mut limits = limits(&steps, request.space_dust_only, controller.is_some());
     limits.locked.extend(&request.off_limits);
-    let runner = PlanRunner { audition, budget, limits: &limits, holds: &holds, last_step: request.last_step.as_ref() };
+    let runner = PlanRunner {
+        audition,
+        budget,
+        limits: &limits,
+        holds: &holds,
+        last_step: request.last_step.as_ref(),
+        uses_spare_cores: request.uses_spare_cores,
+    };
     let mut done = runner.run(patch, steps.clone())?;
     if done.patch == *patch {
         return Err(Error::NoRoom(
@@ -126,15 +136,18 @@ fn carry_out(
     if done.moved_controls && controller.is_none() {
         done.checks.push(edit_effect(patch, &done.patch, &runner.audition_for(&done.patch)));
     }
+    let is_as_before = request.last_step.as_ref().is_some_and(|last| last.before == done.patch);
     if let Some(controller) = controller {
-        let metric =
-            steps.iter().find_map(|step| if let PlanTask::Reach(metric, _) = step.task { Some(metric) } else { None });
+        let aim = followed_aim(&steps, &done, patch, audition)?;
         let refusal = |reason| Error::NoRoom(format!("\"{wished}\" cannot be put on {controller}: {reason}."));
         let (routed, text) =
-            ControllerRouting { controller, audition, metric }.routed(patch, &done.patch)?.map_err(refusal)?;
+            ControllerRouting { controller, audition, aim }.routed(patch, &done.patch)?.map_err(refusal)?;
         (done.patch, note) = (routed, format!("{note} on {controller}"));
         done.checks = vec![text];
-    } else if done.patch.differences(patch).any(|param| param.section() == moondust_engine::Section::Equalizer) {
+    } else if !is_as_before
+        && equalizer::sorted(patch) == *patch
+        && done.patch.differences(patch).any(|param| param.section() == Section::Equalizer)
+    {
         done.patch = Some(equalizer::sorted(&done.patch))
             .filter(|sorted| limits.allows_change(patch, sorted))
             .unwrap_or(done.patch);
@@ -145,13 +158,26 @@ fn carry_out(
     Ok(Shaped {
         outcomes: done.results.iter().filter_map(outcome).collect(),
         results: done.results.into_iter().map(|(result, _)| result).collect(),
-        macro_name: controller
-            .and_then(Controller::macro_place)
-            .map(|place| (place, outcome::capitalised(&wished.replace(';', ",")))),
+        macro_name: controller.and_then(Controller::macro_place).map(|place| (place, outcome::macro_name(&wished))),
         note,
         checks: done.checks.join(" "),
         patch: done.patch,
     })
+}
+
+/// The first measure that was met, and how far it went.
+fn followed_aim(
+    steps: &[PlanStep],
+    done: &PlanProgress,
+    patch: &Patch,
+    audition: &Audition,
+) -> Result<Option<Aim>, Error> {
+    let is_met = |step: &&PlanStep| done.results.iter().any(|(result, _)| result.is_met && result.name == step.name);
+    let metric_of = |step: &PlanStep| if let PlanTask::Reach(metric, _) = step.task { Some(metric) } else { None };
+    let Some(metric) = steps.iter().filter(is_met).find_map(metric_of) else { return Ok(None) };
+    let probe = KeyProbe::new(patch, audition.clone(), &[metric])?;
+    let change = probe.read(&done.patch, &[metric])?.value(metric) - probe.original.value(metric);
+    Ok(Some(Aim { metric, rises: change > 0.0, size: AimSize::Exact(change.abs()) }))
 }
 
 /// "without reverb" both switches it off and locks it, so that lock waits until the controls have moved.
@@ -174,7 +200,7 @@ fn report_holds(
 ) -> Result<Vec<String>, Error> {
     for step in steps {
         let PlanTask::Hold(hold) = step.task else { continue };
-        let probe = KeyProbe::new(patch, audition.clone(), &[hold.metric], false)?;
+        let probe = KeyProbe::new(patch, audition.clone(), &[hold.metric])?;
         let reading = probe.read(&done.patch, &[hold.metric])?;
         let values = probe.original.get(hold.metric).zip(reading.get(hold.metric));
         let change = values.map_or_else(
@@ -209,7 +235,7 @@ impl Word {
     /// Measures how far `after` has moved from `before` in this word's direction.
     pub fn shift(self, before: &Patch, after: &Patch, audition: &Audition) -> Result<Shift, Error> {
         let aim = Aim::from(Wish::from(self));
-        let probe = KeyProbe::new(before, audition.clone(), &[aim.metric], false)?;
+        let probe = KeyProbe::new(before, audition.clone(), &[aim.metric])?;
         let change = aim.change(&probe.original, &probe.read(after, &[aim.metric])?, 0.0);
         let [from, to] =
             [0.0, aim.sign() * change].map(|moved| self.measure().in_steps(probe.original.value(aim.metric) + moved));

@@ -176,7 +176,9 @@ fn turned(
     };
     // What has just been brought in stands at one step already.
     let turn = match turn {
-        Turn::Nudge(steps) if is_absent && matches!(aspect, "amount" | "depth") => Turn::Nudge(steps.log2()),
+        Turn::Nudge(steps) if is_absent && *steps > 0.0 && matches!(aspect, "amount" | "depth") => {
+            Turn::Nudge(steps.log2())
+        }
         turn => turn.clone(),
     };
     let groups = subject.sounding(&changed);

@@ -2,6 +2,7 @@
 
 use moondust_engine::{Kind, Param, Param::*, Patch, Unit};
 
+use super::Wish;
 use super::amount::AmountUnit;
 use super::groups::Control;
 use super::moves::Turn;
@@ -98,6 +99,8 @@ fn nudged(patch: &Patch, param: Param, steps: f32, is_fine: bool) -> Patch {
             value.max(0.01 * most * f32::from(value == 0.0 && steps > 0.0)) * 2f32.powf(steps)
         }
         (_, Unit::Hertz) if is_speed => value * 1.6f32.powf(steps),
+        // "all the way"
+        (_, Unit::Hertz) if steps >= *Wish::AMOUNTS.end() => most,
         (_, Unit::Hertz) => value * 2f32.powf(steps),
         (_, Unit::Decibels) => value + 4.0 * steps,
         (_, Unit::Pan) => value + 0.5 * steps,

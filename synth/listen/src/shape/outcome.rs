@@ -73,7 +73,22 @@ impl WishResult {
     }
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+/// A wish without its opening verbs, cut at a word so that it fits.
+pub(super) fn macro_name(wish: &str) -> String {
+    const LONGEST_CHARS: usize = 40;
+    let wish = wish.replace(';', ",");
+    let words = wish.split(' ').skip_while(|word| ["put", "make", "add", "adds", "have", "the", "it"].contains(word));
+    let mut name = String::new();
+    for word in words {
+        if name.chars().count() + word.chars().count() > LONGEST_CHARS {
+            break;
+        }
+        name += &format!("{word} ");
+    }
+    capitalised(name.trim_end_matches([' ', ',']))
+}
+
+fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -95,7 +95,8 @@ impl CharacterRecipe {
         };
         let mut refusals = String::new();
         for wish in [&self.wish, &self.otherwise].into_iter().filter(|wish| !wish.is_empty()) {
-            let done = runner.run(&made, steps(wish, amount).map_err(Error::Request)?)?;
+            let done =
+                PlanRunner { last_step: None, ..*runner }.run(&made, steps(wish, amount).map_err(Error::Request)?)?;
             refusals = done.reasons.first().cloned().unwrap_or_default();
             if done.patch != made {
                 made = done.patch;
@@ -140,7 +141,7 @@ impl CharacterRecipe {
             return Ok(if is_heard { Ok(Vec::new()) } else { Err("it would sound as it does now".into()) });
         }
         let metrics: Vec<Metric> = expected.iter().map(|&(metric, _)| metric).collect();
-        let probe = KeyProbe::new(before, runner.audition.clone(), &metrics, false)?;
+        let probe = KeyProbe::new(before, runner.audition.clone(), &metrics)?;
         let reading = probe.read(after, &metrics)?;
         let mut moved = Vec::new();
         for &(metric, sign) in &expected {

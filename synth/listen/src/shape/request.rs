@@ -36,6 +36,8 @@ pub struct ShapeRequest {
     /// Uses only the parameters that Space Dust has.
     pub space_dust_only: bool,
     pub last_step: Option<LastStep>,
+    /// Lets idle cores help, on threads that outlive the request and so do not belong in a DAW. The result is the same.
+    pub uses_spare_cores: bool,
     /// Locked too, but not named in the report.
     pub(crate) off_limits: Vec<Param>,
 }
@@ -51,6 +53,7 @@ impl ShapeRequest {
             on: None,
             space_dust_only: false,
             last_step: None,
+            uses_spare_cores: false,
             off_limits: Vec::new(),
         }
     }

@@ -33,6 +33,7 @@ pub(super) struct PlanRunner<'a> {
     pub limits: &'a ControlLimits,
     pub holds: &'a [Hold],
     pub last_step: Option<&'a LastStep>,
+    pub uses_spare_cores: bool,
 }
 
 /// A plan, as far as it has been carried out.
@@ -72,6 +73,11 @@ impl PlanRunner<'_> {
             checks: Vec::new(),
             moved_controls: false,
         };
+        if let Some((before, text)) = self.reversal(patch, &steps)? {
+            done.patch = before;
+            done.record(&steps[0], WishResult::met(&steps[0].name, &text));
+            return Ok(done);
+        }
         for step in &steps {
             self.budget.check()?;
             let made = match step.task {
@@ -183,8 +189,7 @@ impl PlanRunner<'_> {
     }
 
     fn transposition(&self, patch: &Patch, extent: Extent) -> Result<Result<ControlMove, String>, Error> {
-        let from =
-            KeyProbe::new(patch, self.audition.clone(), &[Measure::Pitch.into()], false)?.original.get(Measure::Pitch);
+        let from = KeyProbe::new(patch, self.audition.clone(), &[Measure::Pitch.into()])?.original.get(Measure::Pitch);
         let is_ratio = matches!(extent, Extent::By(amount) if amount.as_value(Measure::Pitch).is_none() && amount.unit != super::amount::AmountUnit::Hertz);
         let from = from.or(is_ratio.then_some(0.0)).ok_or("it has no steady pitch to start from".to_owned());
         Ok(from.and_then(|from| {
@@ -242,6 +247,7 @@ impl PlanRunner<'_> {
                     attack_s = attack_s.max(
                         to.filter(|_| metric.measure == Measure::Attack).map_or(0.0, |to| (1.3 * to.exp2()).min(20.0)),
                     );
+                    holds.extend(aim.hold_on_the_rest());
                     aims.push((aim, Some(step)));
                 }
                 Err(reason) => done.refuse(step, reason),
@@ -250,8 +256,15 @@ impl PlanRunner<'_> {
         if aims.is_empty() {
             return Ok(());
         }
+        holds.retain(|hold| aims.iter().all(|(aim, _)| aim.metric != hold.metric));
         let bare: Vec<Aim> = aims.iter().map(|&(aim, _)| aim).collect();
-        let searched = search(&done.patch, &bare, (&holds, self.limits), &self.outlasting(attack_s), self.budget)?;
+        let searched = search(
+            &done.patch,
+            &bare,
+            (&holds, self.limits),
+            &self.outlasting(attack_s),
+            (self.budget, self.uses_spare_cores),
+        )?;
         for ((aim, step), result) in aims.into_iter().zip(searched.results) {
             match (step, result) {
                 (None, _) => {}
@@ -279,7 +292,7 @@ impl PlanRunner<'_> {
         if now == original {
             return Ok(None);
         }
-        let probe = KeyProbe::new(original, self.audition.clone(), &[hold.metric], false)?;
+        let probe = KeyProbe::new(original, self.audition.clone(), &[hold.metric])?;
         let reading = probe.read(now, &[hold.metric])?;
         let back = probe.original.value(hold.metric) - reading.value(hold.metric);
         let aim = Aim { metric: hold.metric, rises: back > 0.0, size: AimSize::Exact(back.abs()) };
@@ -292,7 +305,7 @@ impl PlanRunner<'_> {
         if let Extent::Steps(steps) = extent {
             return Ok(Ok((by_steps(steps), None)));
         }
-        let original = KeyProbe::new(patch, self.audition.clone(), &[metric], false)?.original;
+        let original = KeyProbe::new(patch, self.audition.clone(), &[metric])?.original;
         let from =
             original.get(metric).ok_or_else(|| by_steps(1.0).lack_of_room(&original).unwrap_or_default().to_owned());
         Ok(from.and_then(|from| {

@@ -4,22 +4,23 @@ use moondust_engine::{Param::MasterVolume, Patch};
 
 use super::aim::{Aim, Hold};
 use super::gain::{self, CEILING_DBFS};
+use super::keyboard::{KEYS, KeyboardProbe};
 use super::limits::ControlLimits;
 use super::measure::Measure::{self, Loudness};
 use super::metric::SoundPart;
-use super::probe::{KeyProbe, KeyReading};
+use super::probe::KeyReading;
 use crate::decibels::{db_gain, gain_db};
 use crate::measure::stats::{max, min};
 
-/// How many keys a variant is tried on.
-pub(super) const KEYS: usize = 6;
 /// On the first key, and on the others. A filter or an EQ band that stays put is bound to tilt the keyboard, which the
 /// cost works against and the report gives.
-const LOUDNESS_TOLERANCES_LU: [f32; KEYS] = [0.9, 2.0, 2.0, 2.0, 2.0, 2.0];
+const LOUDNESS_TOLERANCES_LU: [f32; KEYS] = [0.9, 2.0, 2.0, 2.0, 2.0];
 /// How far the first key's loudness may be moved to bring the other keys' closer to where they were.
 const COMPROMISE_LU: f32 = 0.4;
-/// The first key is the audition's own, and counts double.
-const KEY_WEIGHTS: [f32; KEYS] = [2.0, 1.0, 1.0, 1.0, 1.0, 1.0];
+/// The audition's own key counts most, and the two at the ends of the range least.
+const KEY_WEIGHTS: [f32; KEYS] = [2.0, 0.8, 0.8, 1.4, 1.4];
+/// The same for a loudness that strays.
+const STRAY_WEIGHTS: [f32; KEYS] = [1.8, 0.4, 0.4, 0.9, 0.9];
 /// What one step of "more space" has to add to the ring after a held note.
 const RING_STEP_DB: f32 = 1.8;
 
@@ -36,7 +37,7 @@ pub(super) struct Variant {
 
 #[derive(Clone, Copy)]
 pub(super) struct Scorer<'a> {
-    pub probes: &'a [KeyProbe],
+    pub keyboard: &'a KeyboardProbe,
     /// The aims that have to hold so far. The last is being worked on.
     pub aims: &'a [Aim],
     /// These and the ones still to come, none of which counts as a side effect.
@@ -47,11 +48,11 @@ pub(super) struct Scorer<'a> {
 
 impl Scorer<'_> {
     fn pairs<'a>(&'a self, variant: &'a Variant) -> impl Iterator<Item = (&'a KeyReading, &'a KeyReading)> + Clone {
-        self.probes.iter().map(|probe| &probe.original).zip(&variant.readings)
+        self.keyboard.keys().map(|probe| &probe.original).zip(&variant.readings)
     }
 
     pub fn original(&self) -> &KeyReading {
-        &self.probes[0].original
+        &self.keyboard.first.original
     }
 
     fn loudness_aim(&self) -> Option<Aim> {
@@ -142,11 +143,11 @@ impl Scorer<'_> {
     /// Whether the result may be given: every aim is heard on the first key and holds on the others, and so do the
     /// loudness, the note and whatever else was to be held.
     pub fn accepts(&self, variant: &Variant) -> bool {
-        variant.readings.len() == self.probes.len() && self.holds_so_far(variant)
+        variant.readings.len() == KEYS && self.holds_so_far(variant)
     }
 
     /// The same test, on the keys that have been read so far.
-    fn holds_so_far(&self, variant: &Variant) -> bool {
+    pub fn holds_so_far(&self, variant: &Variant) -> bool {
         let gain_db = self.gain_db(variant);
         let is_met = |&aim: &Aim| {
             self.pairs(variant).enumerate().all(|(key, (old, new))| {
@@ -165,7 +166,11 @@ impl Scorer<'_> {
             && self.holds.iter().all(|hold| hold.strain(self.original(), &variant.readings[0]) <= 1.0)
             && self.loudness_errors_lu(variant).zip(LOUDNESS_TOLERANCES_LU).all(|(error, most)| error.abs() <= most)
             && self.headroom_db(variant) >= gain_db - 0.15
-            && self.pitch_shift(variant).is_none_or(|semitones| !is_out_of_tune(semitones))
+            && self.keeps_the_note(variant)
+    }
+
+    pub fn keeps_the_note(&self, variant: &Variant) -> bool {
+        self.pitch_shift(variant).is_none_or(|semitones| !is_out_of_tune(semitones))
     }
 
     fn pitch_shift(&self, variant: &Variant) -> Option<f32> {
@@ -186,13 +191,20 @@ impl Scorer<'_> {
         let on_first_key: f32 = self.aims.iter().map(|&aim| first_key_miss(aim, self.original(), first, gain_db)).sum();
         let strain: f32 =
             self.holds.iter().map(|hold| (hold.strain(self.original(), first) - 0.7).clamp(0.0, 4.0)).sum();
-        let strays = self.loudness_errors_lu(variant).zip(LOUDNESS_TOLERANCES_LU);
-        let strays = strays.map(|(error, most)| (error.abs() - 0.45).max(0.0).powf(1.5) * 1.6 / most);
+        let strays = self.loudness_errors_lu(variant).zip(STRAY_WEIGHTS);
+        let strays = strays.map(|(error, weight)| weight * (error.abs() - 0.45).max(0.0).powf(1.5));
         let unsteadiness = strays.sum::<f32>() * 3.0 / variant.readings.len().max(3) as f32;
         // Rebalancing the oscillators can make the note read as another of its partials.
         let is_other_note = self.pitch_shift(variant).is_some_and(|semitones| semitones.abs() > 0.4);
         let faults = f32::from(is_other_note) + f32::from(!self.holds_so_far(variant));
-        mean + on_first_key + strain + variant.reluctance + unsteadiness + 1.5 * faults
+        mean + on_first_key + self.weakness_nearby(variant) + strain + variant.reluctance + unsteadiness + 1.5 * faults
+    }
+
+    /// The cost of falling well short where the sound is most likely to be played.
+    fn weakness_nearby(&self, variant: &Variant) -> f32 {
+        let weakest =
+            |aim: Aim| min(self.progress(variant, aim).zip(KEY_WEIGHTS).filter(|it| it.1 > 1.0).map(|it| it.0));
+        self.aims.iter().filter(|aim| !aim.is_exact()).map(|&aim| 2.5 * (0.8 - weakest(aim)).clamp(0.0, 0.4)).sum()
     }
 
     /// The cost of what has moved without being asked to.

@@ -1,16 +1,18 @@
-//! Meets several aims in turn, each keeping the earlier ones, on the audition and on five other keys.
+//! Meets several aims in turn, each keeping the earlier ones, on the audition and on four other keys.
 
 use moondust_engine::Patch;
 use moondust_score::note_name;
 
 use super::aim::{Aim, Hold, NEEDS_HEADROOM};
+use super::keyboard::{KeyboardProbe, NEAR_KEYS};
 use super::limits::ControlLimits;
 use super::measure::Measure;
 use super::metric::Metric;
-use super::probe::KeyProbe;
-use super::score::{KEYS, Scorer, Variant};
+use super::probe::{KeyProbe, ProbeDetail};
+use super::score::{Scorer, Variant};
 use super::solver::{self, Solution};
 use crate::measure::stats::max;
+use crate::report::causes::why_silent;
 use crate::report::units::listed;
 use crate::{Audition, Budget, Error};
 
@@ -39,9 +41,37 @@ pub(super) struct Searched {
 pub(super) fn search(
     patch: &Patch,
     aims: &[Aim],
+    kept: (&[Hold], &ControlLimits),
+    audition: &Audition,
+    means: (&Budget, bool),
+) -> Result<Searched, Error> {
+    let searched = search_around(patch, aims, kept, audition, means)?;
+    // Oscillators and echoes beat on some notes and not on others, so "steadier" may be meant of a neighbour.
+    if let [aim] = *aims
+        && (aim.metric, aim.rises) == (Measure::Wobble.into(), false)
+        && !aim.is_exact()
+        && searched.patch == *patch
+    {
+        let has_room = |audition: &Audition| {
+            Ok::<_, Error>(aim.lack_of_room(&KeyProbe::new(patch, audition.clone(), &[aim.metric])?.original).is_none())
+        };
+        if !has_room(audition)? {
+            for neighbour in NEAR_KEYS.map(|semitones| audition.transposed(semitones)) {
+                if has_room(&neighbour)? {
+                    return search_around(patch, aims, kept, &neighbour, means);
+                }
+            }
+        }
+    }
+    Ok(searched)
+}
+
+fn search_around(
+    patch: &Patch,
+    aims: &[Aim],
     (holds, limits): (&[Hold], &ControlLimits),
     audition: &Audition,
-    budget: &Budget,
+    (budget, uses_spare_cores): (&Budget, bool),
 ) -> Result<Searched, Error> {
     let mut order = aims.to_vec();
     // Quieter makes headroom for the other words, and louder takes what they leave.
@@ -49,18 +79,18 @@ pub(super) fn search(
     let metrics = |aims: &[Aim]| -> Vec<Metric> {
         aims.iter().map(|aim| aim.metric).chain(holds.iter().map(|hold| hold.metric)).collect()
     };
-    let mut probes = vec![KeyProbe::new(patch, audition.clone(), &metrics(aims), true)?];
-    for semitones in other_keys(audition.key()) {
-        budget.check()?;
-        probes.push(KeyProbe::new(patch, audition.transposed(semitones), &metrics(aims), false)?);
+    // A figure has to agree with what `listen` reports afterwards.
+    let detail = if aims.iter().any(|aim| aim.is_exact()) { ProbeDetail::Full } else { ProbeDetail::Quick };
+    let keyboard = KeyboardProbe::new(patch, audition, (&metrics(aims), detail), uses_spare_cores)?;
+    if keyboard.first.original.is_silent {
+        return Err(silence(patch));
     }
-
-    let readings = probes.iter().map(|probe| probe.original.clone()).collect();
+    let readings = vec![keyboard.first.original.clone()];
     let mut present = Variant { patch: patch.clone(), readings, moves: Vec::new(), reluctance: 0.0 };
     let (mut met, mut refusals) = (Vec::new(), Vec::new());
     for &aim in &order {
         let with_this = [&met[..], &[aim]].concat();
-        let scorer = Scorer { probes: &probes, aims: &with_this, all_aims: aims, holds, limits };
+        let scorer = Scorer { keyboard: &keyboard, aims: &with_this, all_aims: aims, holds, limits };
         let solution = if budget.is_spent() || scorer.original().get(aim.metric).is_none() {
             Solution::NotFound
         } else {
@@ -75,7 +105,7 @@ pub(super) fn search(
         }
     }
 
-    let scorer = Scorer { probes: &probes, aims: &met, all_aims: &met, holds, limits };
+    let scorer = Scorer { keyboard: &keyboard, aims: &met, all_aims: &met, holds, limits };
     let result = |aim: &Aim| match refusals.iter().find(|(refused, _)| refused == aim) {
         Some((_, reason)) => AimResult::Refused(reason.clone()),
         None => moved(*aim, &scorer, &present),
@@ -87,15 +117,9 @@ pub(super) fn search(
     Ok(Searched { patch: scorer.finished(&present), results, checks: checks(&scorer, &present) })
 }
 
-/// Semitones from the audition. Two keys span nearly two octaves of where such a sound is played. The rest are close
-/// by, as echoes, reverbs and a fixed band treat even neighbouring notes differently.
-fn other_keys(key: u8) -> [i8; KEYS - 1] {
-    let [low, high] = match key {
-        ..42 => [10, 21],
-        42..54 => [-9, 12],
-        _ => [-12, 9],
-    };
-    [low, high, -3, 2, 6]
+pub(super) fn silence(patch: &Patch) -> Error {
+    let cause = why_silent(patch).map(|cause| format!(": {cause}")).unwrap_or_default();
+    Error::NoRoom(format!("The sound is silent, so there is nothing to shape{cause}."))
 }
 
 fn why_not(aim: Aim, scorer: &Scorer) -> String {
@@ -134,7 +158,7 @@ fn moved(aim: Aim, scorer: &Scorer, variant: &Variant) -> AimResult {
     if scorer.ring_progress(variant, aim).is_some_and(|share| share < 0.5) {
         how += " After a held note, the sound's own release hides most of it.";
     }
-    let keys = scorer.probes.iter().zip(scorer.is_heard(variant, aim));
+    let keys = scorer.keyboard.keys().zip(scorer.is_heard(variant, aim));
     let faint: Vec<String> = keys.filter(|(_, is_heard)| !is_heard).map(|(probe, _)| key_name(probe)).collect();
     if !faint.is_empty() {
         how += &format!(" It is faint around {}.", listed(&faint));
@@ -148,11 +172,11 @@ fn key_name(probe: &KeyProbe) -> String {
 }
 
 fn checks(scorer: &Scorer, variant: &Variant) -> String {
-    let others: Vec<String> = scorer.probes[1..].iter().map(key_name).collect();
-    let mut checks = format!("Measured on {}, and checked at {}", scorer.probes[0].audition, listed(&others));
+    let others: Vec<String> = scorer.keyboard.keys().skip(1).map(key_name).collect();
+    let mut checks = format!("Measured on {}, and checked at {}", scorer.keyboard.first.audition, listed(&others));
     let errors: Vec<f32> = scorer.loudness_errors_lu(variant).collect();
     let bound = |error: f32| (error.abs() * 10.0).ceil().max(1.0) / 10.0;
-    let strays = scorer.probes.iter().zip(&errors).filter(|(_, error)| error.abs() > 1.0);
+    let strays = scorer.keyboard.keys().zip(&errors).filter(|(_, error)| error.abs() > 1.0);
     let strays: Vec<String> = strays.map(|(probe, error)| format!("{error:+.1} LU at {}", key_name(probe))).collect();
     if !errors.is_empty() {
         let held = max(errors.iter().copied().map(bound).filter(|&bound| bound <= 1.0));

@@ -2,7 +2,7 @@
 //! designer would, finds by rendering how far to pull it, and keeps the best. A further lever is added only while the
 //! aim is still short.
 
-use moondust_engine::{Param::*, Patch};
+use moondust_engine::{Kind, Param::*, Patch};
 
 use super::aim::Aim;
 use super::bracket::Bracket;
@@ -18,10 +18,15 @@ const MOST_PULLS_PER_LEVER: usize = 4;
 const MOST_EXACT_PULLS: usize = 8;
 const MOST_CORRECTIONS: usize = 2;
 /// A smaller gain in cost than this is not worth looking for.
-const WORTH_A_RENDER: f32 = 0.15;
+const WORTH_A_RENDER: f32 = 0.3;
+const WORTH_A_CORRECTION: f32 = 0.4;
+/// What the other keys usually add to a cost.
+const UNREAD_KEYS_COST: f32 = 0.4;
 /// What even a perfect pull costs, in parameters moved and in side effects.
 const LEAST_COST: f32 = 0.3;
 const FIRST_PULL: f32 = 0.35;
+const LEVERS_EXPECTED: usize = 2;
+const KNOBS_AT_ONCE: usize = 6;
 /// Each parameter that moves is one more for the musician to understand.
 const RELUCTANCE_PER_PARAMETER: f32 = 0.04;
 /// A lever that gains less of the target than this is not tried again.
@@ -31,6 +36,12 @@ const MOST_TAKEN_BACK: f32 = 1.45;
 /// How many of the table's knobs are searched once the levers have failed, and how much else each may move.
 const MOST_KNOBS: usize = 4;
 const MOST_KNOB_DISTURBANCE: f32 = 0.4;
+/// The work after which a search settles for what it has, settles for something faint, and gives up.
+const ENOUGH_WORK_S: f32 = 90.0;
+const FAINT_WORK_S: f32 = 160.0;
+const MOST_WORK_S: f32 = 690.0;
+/// A longer audition raises those limits, so that it is searched as well as a short one.
+const LONG_AUDITION_S: f32 = 6.0;
 /// More limiting than this would be heard as distortion.
 const MOST_LIMITING_DB: f32 = 4.0;
 
@@ -44,6 +55,9 @@ struct Solver<'a> {
     accepted: Option<(f32, Variant)>,
     /// Some variant met the aim, but could not keep its loudness without clipping.
     was_peak_bound: bool,
+    may_switch_on: bool,
+    /// The keyboard's work when this aim was begun.
+    start_work_s: f32,
 }
 
 pub(super) enum Solution {
@@ -62,21 +76,34 @@ enum Pulled {
 /// metrics of those aims and of the holds.
 pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: &Budget) -> Result<Solution, Error> {
     let Some(&aim) = scorer.aims.last() else { return Ok(Solution::NotFound) };
-    let mut solver = Solver { scorer, aim, wanted, budget, accepted: None, was_peak_bound: false };
+    let mut solver = Solver {
+        scorer,
+        aim,
+        wanted,
+        budget,
+        accepted: None,
+        was_peak_bound: false,
+        may_switch_on: true,
+        start_work_s: scorer.keyboard.work_s(),
+    };
     let mut start = start.clone();
     // What was read for earlier aims may lack this one's measure, and louder may need gain added.
     if start.readings[0].get(aim.metric).is_none() || aim.is_about_loudness() {
         start = solver.first_key(start)?;
     }
     let taken_back = solver.take_back(&start)?;
-    for from in taken_back.iter().chain([&start]) {
-        if solver.accepted.is_none() {
-            solver.search(from, levers::of(aim))?;
-        }
+    if let Some(taken_back) = &taken_back {
+        // Or a word and its opposite would swap one effect for another.
+        solver.may_switch_on = false;
+        solver.search(taken_back, levers::of(aim))?;
+        solver.may_switch_on = true;
+    }
+    if solver.accepted.is_none() {
+        solver.search(&start, levers::of(aim))?;
     }
     let best = solver.accepted.as_ref().map_or(start, |(_, variant)| variant.clone());
     let is_short = solver.accepted.is_none() || aim.is_exact() && !solver.is_done(&best);
-    if is_short && aim.lack_of_room(scorer.original()).is_none() {
+    if is_short && aim.lack_of_room(scorer.original()).is_none() && !solver.is_spent() {
         let knobs = solver.promising_knobs(&best)?;
         solver.search(&best, knobs)?;
     }
@@ -89,11 +116,30 @@ pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: 
 }
 
 impl Solver<'_> {
+    fn is_spent(&self) -> bool {
+        let keyboard = self.scorer.keyboard;
+        let limit_s = match self.accepted {
+            _ if self.aim.is_exact() => MOST_WORK_S,
+            Some((_, ref best)) if self.scorer.is_heard(best, self.aim).all(|it| it) => ENOUGH_WORK_S,
+            None if self.aim.lack_of_room(self.scorer.original()).is_none() => MOST_WORK_S,
+            _ => FAINT_WORK_S,
+        };
+        let limit_s = limit_s * (keyboard.first.audition.phrase().length_s() as f32 / LONG_AUDITION_S).max(1.0);
+        keyboard.work_s() - self.start_work_s >= limit_s || self.budget.is_spent()
+    }
+
+    /// Lets a spare core begin on the first pulls of the next of these levers.
+    fn expect(&self, levers: &[Lever], from: &Variant) {
+        let patches = levers.iter().map(|lever| self.moved(lever, from, FIRST_PULL).patch);
+        let next = patches.filter(|patch| *patch != from.patch).take(LEVERS_EXPECTED);
+        next.for_each(|patch| self.scorer.keyboard.expect(patch, self.wanted));
+    }
+
     /// Removes, one by one, what earlier words seem to have added and now works against the aim. `None` if nothing does.
     fn take_back(&mut self, start: &Variant) -> Result<Option<Variant>, Error> {
         let (aim, mut present) = (self.aim, None::<Variant>);
         let steps = |variant: &Variant| aim.sign() * aim.metric.measure.in_steps(variant.readings[0].value(aim.metric));
-        for lever in levers::taking_back(aim).into_iter().filter(|_| !aim.is_exact() && !self.budget.is_spent()) {
+        for lever in levers::taking_back(aim).into_iter().filter(|_| !aim.is_exact() && !self.is_spent()) {
             let from = present.as_ref().unwrap_or(start);
             let moved = self.moved(&lever, from, 1.0);
             if moved.patch == from.patch {
@@ -102,7 +148,7 @@ impl Solver<'_> {
             let moved = self.first_key(Variant { reluctance: from.reluctance, ..moved })?;
             let helps = steps(&moved) - steps(from) > 0.12 * aim.steps();
             let fits = steps(&moved) - steps(start) < MOST_TAKEN_BACK * aim.steps();
-            if helps && fits || aim.is_about_loudness() {
+            if helps && fits && self.scorer.keeps_the_note(&moved) || aim.is_about_loudness() {
                 present = Some(moved);
             }
         }
@@ -111,19 +157,24 @@ impl Solver<'_> {
 
     fn search(&mut self, start: &Variant, mut levers: Vec<Lever>) -> Result<(), Error> {
         let mut present = start.clone();
-        let mut present_cost = self.all_keys(&mut present)?;
+        // Unless the master volume alone can meet the aim, the original misses it alike on every key.
+        let is_untouched = self.scorer.keyboard.is_original(&start.patch) && !self.aim.is_about_loudness();
+        let mut present_cost = if is_untouched { self.scorer.cost(start) } else { self.all_keys(&mut present)? };
         for _ in 0..MOST_LEVERS_PER_AIM {
             if self.is_done(&present) {
                 break;
             }
             let mut best: Option<(Variant, String)> = None;
             let mut without_effect = Vec::new();
-            for lever in &levers {
+            for (place, lever) in levers.iter().enumerate() {
                 // The levers are in order of reluctance, so none of the rest can do better.
                 if present.reluctance + lever.reluctance + LEAST_COST >= present_cost.min(self.cost_of(&best))
-                    || self.budget.is_spent()
+                    || self.is_spent()
                 {
                     break;
+                }
+                if self.scorer.keyboard.work_s() > self.start_work_s {
+                    self.expect(&levers[place + 1..], &present);
                 }
                 match self.pull(lever, &present, present_cost)? {
                     Pulled::Better(cost, variant) => (present_cost, best) = (cost, Some((*variant, lever.name()))),
@@ -131,9 +182,13 @@ impl Solver<'_> {
                     Pulled::NoBetter => {}
                 }
             }
+            self.scorer.keyboard.withdraw_expected();
             let Some((variant, name)) = best else { break };
             levers.retain(|lever| lever.name() != name && !without_effect.contains(&lever.name()));
             present = variant;
+            if present.readings.len() == 1 && !self.is_spent() {
+                present_cost = self.all_keys(&mut present)?;
+            }
         }
         self.budget.check()
     }
@@ -142,7 +197,7 @@ impl Solver<'_> {
     fn cost_of(&self, best: &Option<(Variant, String)>) -> f32 {
         let done = best.as_ref().filter(|(variant, _)| self.is_done(variant));
         done.map_or(f32::INFINITY, |(variant, _)| {
-            variant.reluctance + 0.65 * (self.scorer.cost(variant) - variant.reluctance) + 0.1
+            variant.reluctance + 0.5 * (self.scorer.cost(variant) - variant.reluctance) + 0.1
         })
     }
 
@@ -168,30 +223,42 @@ impl Solver<'_> {
         1.0 - self.first_share(variant).min(weakest).min(self.scorer.ring_progress(variant, self.aim).unwrap_or(1.0))
     }
 
-    /// Finds the best pull on the first key, and reads the other keys only if it might beat `cost_to_beat`.
+    /// Finds the best pull on the first key, and reads the other keys only if it could be the result.
     fn pull(&mut self, lever: &Lever, from: &Variant, cost_to_beat: f32) -> Result<Pulled, Error> {
         let Some((first_key_cost, mut pull, mut variant)) = self.best_pull(lever, from)? else {
             return Ok(Pulled::NoEffect);
         };
-        if first_key_cost + WORTH_A_RENDER >= cost_to_beat && self.accepted.is_some() {
+        let is_served = self.accepted.as_ref().is_some_and(|(_, best)| self.is_done(best));
+        if first_key_cost + if is_served { WORTH_A_RENDER } else { 0.1 } >= cost_to_beat && self.accepted.is_some() {
             return Ok(Pulled::NoBetter);
         }
-        let mut cost = self.all_keys(&mut variant)?;
+        let mut cost = self.checked(&mut variant)?;
         for _ in 0..MOST_CORRECTIONS {
             let (hoped_cost, scale) = self.best_scale(from, &variant, 1.0 / pull);
             let other = self.moved(lever, from, pull * scale);
-            let is_hopeless = hoped_cost + WORTH_A_RENDER >= cost.min(cost_to_beat) && self.accepted.is_some();
-            if is_hopeless || other.patch == variant.patch || self.budget.is_spent() {
+            let bar = if self.accepted.is_some() { cost.min(cost_to_beat) } else { cost };
+            let worth = if self.aim.is_exact() { 0.5 } else { 1.0 } * WORTH_A_CORRECTION;
+            if hoped_cost + worth >= bar || other.patch == variant.patch || self.is_spent() {
                 break;
             }
             let mut other = self.first_key(other)?;
-            let other_cost = self.all_keys(&mut other)?;
+            let other_cost = self.checked(&mut other)?;
             if other_cost >= cost {
                 break;
             }
             (cost, pull, variant) = (other_cost, pull * scale, other);
         }
         Ok(if cost < cost_to_beat { Pulled::Better(cost, Box::new(variant)) } else { Pulled::NoBetter })
+    }
+
+    /// The variant's cost. One that fails on the first key can only be a start for further levers, and is not read on
+    /// the others.
+    fn checked(&mut self, variant: &mut Variant) -> Result<f32, Error> {
+        if self.scorer.holds_so_far(variant) || self.limited(variant).is_some() {
+            return self.all_keys(variant);
+        }
+        self.was_peak_bound |= self.scorer.is_peak_bound(variant, self.aim);
+        Ok(self.scorer.cost(variant) + UNREAD_KEYS_COST)
     }
 
     /// The cost, the pull and the variant. `None` if the lever hardly moves the aim.
@@ -201,27 +268,30 @@ impl Solver<'_> {
             (Bracket::new(start, 1.0, 0.4 * self.aim.tolerance(original) / self.aim.target(original)), MOST_EXACT_PULLS)
         } else {
             // Once the aim is met on the first key, it has to go further for the sake of the weakest.
-            (Bracket::new(start, start + self.shortfall(from).max(0.1), 0.12), MOST_PULLS_PER_LEVER)
+            (Bracket::new(start, start + self.shortfall(from).max(0.1), 0.15), MOST_PULLS_PER_LEVER)
         };
         let mut best: Option<(f32, f32, Variant)> = None;
         let mut tried: Vec<Patch> = vec![from.patch.clone()];
         let mut pull = FIRST_PULL;
         for _ in 0..most_pulls {
             let moved = self.moved(lever, from, pull);
-            let mut share = None;
+            let (mut share, mut is_worsening) = (None, false);
             if !tried.contains(&moved.patch) {
                 tried.push(moved.patch.clone());
                 let variant = self.first_key(moved)?;
                 let cost = self.scorer.cost(&variant);
                 share = Some(self.first_share(&variant));
                 self.was_peak_bound |= self.scorer.is_peak_bound(&variant, self.aim);
+                is_worsening =
+                    best.as_ref().is_some_and(|best| pull > best.1 && cost > best.0 + 0.5 && share < Some(1.0));
                 if share > Some(start + LEAST_PROGRESS) && best.as_ref().is_none_or(|best| cost < best.0) {
                     best = Some((cost, pull, variant));
                 }
             }
             // Some levers start off the wrong way, as drive rounds a triangle before it squares it.
-            let is_given_up = share.is_some_and(|share| share < start - 0.15) && self.accepted.is_some();
-            let Some(next) = bracket.next(pull, share).filter(|_| !is_given_up && !self.budget.is_spent()) else {
+            let is_given_up =
+                is_worsening || share.is_some_and(|share| share < start - 0.15) && self.accepted.is_some();
+            let Some(next) = bracket.next(pull, share).filter(|_| !is_given_up && !self.is_spent()) else {
                 break;
             };
             pull = next;
@@ -235,7 +305,9 @@ impl Solver<'_> {
         let mut guess = variant.clone();
         let costs = (6..=34).map(|twentieths| {
             let scale = (twentieths as f32 / 20.0).min(most);
-            let readings = from.readings.iter().zip(&variant.readings);
+            // The original has been read on the first key alone.
+            let originals = self.scorer.keyboard.keys().map(|probe| &probe.original).skip(from.readings.len());
+            let readings = from.readings.iter().chain(originals).zip(&variant.readings);
             guess.readings = readings.map(|(from, to)| from.towards(to, scale)).collect();
             (self.scorer.cost(&guess), scale)
         });
@@ -245,13 +317,17 @@ impl Solver<'_> {
     /// Turns each knob of the parameter table that can be heard, and keeps those that help most.
     fn promising_knobs(&mut self, from: &Variant) -> Result<Vec<Lever>, Error> {
         let mut found = Vec::new();
-        for lever in levers::knobs(self.aim, &from.patch).into_iter().filter(|_| !self.budget.is_spent()) {
-            let mut moved = self.moved(&lever, from, FIRST_PULL);
-            if moved.patch != from.patch {
-                moved.readings.push(self.scorer.probes[0].read(&moved.patch, self.wanted)?);
+        let turned = levers::knobs(self.aim, &from.patch).into_iter().map(|it| (it, self.moved(&it, from, FIRST_PULL)));
+        let turned: Vec<(Lever, Variant)> = turned.filter(|(_, moved)| moved.patch != from.patch).collect();
+        for batch in turned.chunks(KNOBS_AT_ONCE).take_while(|_| !self.is_spent()) {
+            let patches: Vec<Patch> = batch.iter().map(|(_, moved)| moved.patch.clone()).collect();
+            for ((lever, moved), reading) in
+                batch.iter().zip(self.scorer.keyboard.read_each_first(&patches, self.wanted)?)
+            {
+                let moved = Variant { readings: vec![reading], ..moved.clone() };
                 let progress = self.first_share(&moved) - self.first_share(from);
                 let disturbance = self.scorer.disturbance(&from.readings[0], &moved.readings[0]);
-                found.extend((progress > 0.1 && disturbance < MOST_KNOB_DISTURBANCE).then_some((progress, lever)));
+                found.extend((progress > 0.1 && disturbance < MOST_KNOB_DISTURBANCE).then_some((progress, *lever)));
             }
         }
         found.sort_by(|first, second| second.0.total_cmp(&first.0));
@@ -276,9 +352,12 @@ impl Solver<'_> {
 
     /// The variant with a lever pulled, or unchanged if the limits forbid that.
     fn moved(&self, lever: &Lever, from: &Variant, pull: f32) -> Variant {
-        let outline = SoundOutline::of(&from.readings[0], self.scorer.probes[0].audition.key());
+        let outline = SoundOutline::of(&from.readings[0], self.scorer.keyboard.first.audition.key());
         let patch = Some(lever.pulled(&from.patch, pull, outline, self.aim));
         let patch = patch.filter(|patch| self.scorer.limits.allows_change(&from.patch, patch));
+        let switches_on =
+            |patch: &Patch| patch.differences(&from.patch).any(|it| it.kind() == Kind::Switch && patch.is_on(it));
+        let patch = patch.filter(|patch| self.may_switch_on || !switches_on(patch));
         let patch = patch.unwrap_or_else(|| from.patch.clone());
         let count = patch.differences(&from.patch).count();
         Variant {
@@ -293,7 +372,7 @@ impl Solver<'_> {
     fn first_key(&self, mut variant: Variant) -> Result<Variant, Error> {
         for is_last_try in [false, false, true] {
             self.budget.check()?;
-            variant.readings = vec![self.scorer.probes[0].read(&variant.patch, self.wanted)?];
+            variant.readings = vec![self.scorer.keyboard.read_first(&variant.patch, self.wanted)?];
             let lacking_db = self.scorer.wanted_gain_db(&variant) - gain::master_reserve_db(&variant.patch);
             let mut boosted = variant.patch.clone();
             gain::make_up(&mut boosted, 1.1 * lacking_db + 0.3);
@@ -307,9 +386,12 @@ impl Solver<'_> {
     }
 
     fn read_missing_keys(&self, variant: &mut Variant) -> Result<(), Error> {
-        for probe in &self.scorer.probes[variant.readings.len()..] {
-            self.budget.check()?;
-            variant.readings.push(probe.read(&variant.patch, self.wanted)?);
+        self.budget.check()?;
+        if variant.readings.is_empty() {
+            variant.readings.push(self.scorer.keyboard.read_first(&variant.patch, self.wanted)?);
+        }
+        if variant.readings.len() == 1 {
+            variant.readings.extend(self.scorer.keyboard.read_others(&variant.patch, self.wanted)?);
         }
         Ok(())
     }
@@ -318,9 +400,10 @@ impl Solver<'_> {
     fn all_keys(&mut self, variant: &mut Variant) -> Result<f32, Error> {
         self.read_missing_keys(variant)?;
         let cost = self.consider(variant);
-        if self.scorer.is_peak_bound(variant, self.aim) {
-            self.was_peak_bound = true;
-            if let Some(mut limited) = self.limited(variant).filter(|_| self.accepted.is_none()) {
+        self.was_peak_bound |= self.scorer.is_peak_bound(variant, self.aim);
+        if let Some(limited) = self.limited(variant) {
+            let mut limited = self.first_key(limited)?;
+            if self.scorer.holds_so_far(&limited) {
                 self.read_missing_keys(&mut limited)?;
                 self.consider(&limited);
             }
@@ -336,8 +419,12 @@ impl Solver<'_> {
         cost
     }
 
-    /// The variant at its full loudness, with the limiter holding down the peaks that would then clip.
+    /// The variant at its full loudness, with the limiter holding down the peaks that would then clip. It is the last
+    /// resort, and `None` if it is not called for.
     fn limited(&self, variant: &Variant) -> Option<Variant> {
+        if self.accepted.is_some() || !self.scorer.is_peak_bound(variant, self.aim) {
+            return None;
+        }
         let gain_db = self.scorer.unbounded_gain_db(variant);
         let master = variant.patch[MasterVolume] * crate::decibels::db_gain(gain_db);
         let patch = variant.patch.clone().with(MasterVolume, master).with(LimiterEnabled, 1.0);

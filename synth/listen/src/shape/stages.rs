@@ -1,7 +1,8 @@
 //! The stages that a sound can do without: each has a switch, and an amount at which it is silent.
 
-use moondust_engine::groups::EQ_BANDS;
-use moondust_engine::{Param, Param::*, Patch};
+use moondust_engine::groups::{EQ_BANDS, MACROS};
+use moondust_engine::menus::RouteSource;
+use moondust_engine::{Param, Param::*, Patch, Route};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct OptionalStage {
@@ -43,6 +44,15 @@ impl OptionalStage {
 
 pub(super) fn is_routed(patch: &Patch, param: Param) -> bool {
     patch.routes().any(|(_, route)| Some(route.target) == param.route_target())
+}
+
+/// The routes that act while no controller is touched, unlike a vibrato that waits for the wheel.
+pub(super) fn routes_at_work(patch: &Patch) -> impl Iterator<Item = (usize, Route)> {
+    let is_at_rest = move |via: RouteSource| {
+        matches!(via, RouteSource::Wheel | RouteSource::Pressure | RouteSource::Slide | RouteSource::Bend)
+            || MACROS.iter().any(|&(knob, source)| source == via && patch[knob] == 0.0)
+    };
+    patch.routes().filter(move |(_, route)| !is_at_rest(route.via))
 }
 
 /// Switches off each stage that a change has turned down to nothing. It keeps its amount, for when it is switched on again.

@@ -22,7 +22,7 @@ pub(crate) struct DesignedMove {
 
 impl DesignedMove {
     pub fn all(patch: &Patch, audition: &Audition) -> Result<Vec<Self>, Error> {
-        let outline = SoundOutline::of(&KeyProbe::new(patch, audition.clone(), &[], false)?.original, audition.key());
+        let outline = SoundOutline::of(&KeyProbe::new(patch, audition.clone(), &[])?.original, audition.key());
         let of_word = |word| levers::of(aim(word)).into_iter().map(move |lever| Self { word, lever, outline });
         Ok(Word::ALL.into_iter().flat_map(of_word).collect())
     }

@@ -11,7 +11,7 @@ use super::motion::wobble_settings;
 use super::{Lever, lever};
 use crate::audition::lowest_oscillator;
 use crate::shape::aim::Aim;
-use crate::shape::equalizer::{self, HIGH_SHELF, LOW_SHELF};
+use crate::shape::equalizer::{self, HIGH_SHELF, LOW_SHELF, SHELF_Q};
 use crate::shape::figures::{WARM_HZ, low_end_hz};
 use crate::shape::gain::{AMPLIFIER, CEILING_DBFS};
 use crate::shape::measure::Measure;
@@ -44,7 +44,8 @@ pub const SLAP_ECHO: &StageSettings = &[
     (DelayFilterShow, 0.0),
     (DelayFilterWarmSaturation, 0.0),
 ];
-pub const CLIPPER: &StageSettings = &[(SoftClipperEnabled, 1.0), (SoftClipperMix, 1.0), (SoftClipperOversample, 1.0)];
+/// A mix just short of full tells it from a clipper that came with the sound.
+pub const CLIPPER: &StageSettings = &[(SoftClipperEnabled, 1.0), (SoftClipperMix, 0.99), (SoftClipperOversample, 1.0)];
 pub const CRUSHER: &StageSettings = &[(BitCrusherEnabled, 1.0), (BitCrusherPostEffect, 1.0)];
 pub const LOFI: &StageSettings = &[(LofiEnabled, 1.0), (AnalogDrift, 0.0)];
 pub const CLICK: &StageSettings = &[
@@ -74,6 +75,8 @@ pub const PEAK_COMPRESSOR: &StageSettings = &[
     (CompressorMix, 1.0),
     (CompressorSoftClip, 0.0),
 ];
+/// The widths that the levers give the EQ's bands.
+const LEVER_QS: [f32; 8] = [0.4, 0.5, 0.6, SHELF_Q, 0.8, 0.9, 2.2, 4.0];
 pub const UNISON_VOICES: f32 = 3.0;
 pub const UNISON_DETUNE: f32 = 0.16;
 
@@ -111,8 +114,8 @@ const OF_DRIVE: [Lever; 3] = [
 ];
 
 const OF_TONE: [Lever; 4] = [
-    lever(0.0, "taking back the EQ's bells", |edit| flatten(edit, &equalizer::BELLS)),
-    lever(0.0, "taking back the EQ's shelves", |edit| flatten(edit, &[LOW_SHELF, HIGH_SHELF])),
+    lever(0.0, "taking back the EQ's bells", |edit| flatten_placed(edit, &equalizer::BELLS)),
+    lever(0.0, "taking back the EQ's shelves", |edit| flatten_placed(edit, &[LOW_SHELF, HIGH_SHELF])),
     lever(0.0, "taking out the extra filter", |edit| {
         for (path, filter) in MOD_FILTERS.iter().zip(&FILTERS[1..]) {
             if edit.is_live(filter.cutoff) && has(edit, &[(filter.key_track, 1.0), (filter.resonance, FLAT_RESONANCE)])
@@ -154,7 +157,7 @@ pub fn taking_back(aim: Aim) -> Vec<Lever> {
 
 /// For when flattening those bands would go too far.
 pub fn easing_the_equalizer(aim: Aim) -> Option<Lever> {
-    aim.metric.measure.is_tone().then_some(lever(-0.1, "easing the EQ", |edit| flatten(edit, &EQ_BANDS)))
+    aim.metric.measure.is_tone().then_some(lever(0.2, "easing the EQ", |edit| flatten(edit, &EQ_BANDS)))
 }
 
 fn has(edit: &Adjustment, settings: &StageSettings) -> bool {
@@ -170,6 +173,12 @@ fn remove_by(edit: &mut Adjustment, settings: &StageSettings, off: f32) {
     if has(edit, settings) {
         edit.set(&[(settings[0].0, off)]);
     }
+}
+
+/// Flattens those of these bands that seem to have been placed by a lever.
+fn flatten_placed(edit: &mut Adjustment, bands: &[EqBandParams]) {
+    let placed: Vec<EqBandParams> = bands.iter().copied().filter(|it| LEVER_QS.contains(&edit.patch[it.q])).collect();
+    flatten(edit, &placed);
 }
 
 /// Flattens each of these bands that works against the aim.

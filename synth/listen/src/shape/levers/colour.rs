@@ -8,7 +8,13 @@ use super::adjustment::Adjustment;
 use super::{Lever, lever};
 
 pub const DIRTIER: &[Lever] = &[
-    lever(0.0, "driving the clipper", drive),
+    lever(0.0, "driving the clipper", |edit| {
+        // Easing in the mix of a clipper that waits for a macro would only add fizz beside the clean sound.
+        if edit.patch[SoftClipperMix] == 0.0 {
+            edit.set(&[(SoftClipperEnabled, 0.0)]);
+        }
+        drive(edit);
+    }),
     lever(0.15, "driving the clipper hard", |edit| {
         drive(edit);
         edit.set(&[(SoftClipperMode, ClipperCurve::Crisp.value())]);

@@ -17,7 +17,7 @@ use super::aim::Aim;
 use super::measure::Measure;
 use super::metric::SoundPart;
 use super::probe::KeyReading;
-use super::stages::switch_off_the_silenced;
+use super::stages::{DELAYS, OptionalStage, REVERBS, switch_off_the_silenced};
 
 /// A held sound keeps at least this much sustain, or it would become another kind of sound.
 const LEAST_HELD_SUSTAIN: f32 = 0.08;
@@ -86,7 +86,12 @@ impl Lever {
         if aim.metric.measure != Measure::Sustain {
             moved.set(EnvSustain, moved[EnvSustain].max(patch[EnvSustain].min(LEAST_HELD_SUSTAIN)));
         }
-        let is_idle = |&param: &Param| moved.inert(param).is_some() && patch.inert(param).is_some();
+        // An effect may also be on with its mix at nothing, waiting for a macro.
+        let is_unheard = |patch: &Patch, param: Param| {
+            let waits = |stage: &OptionalStage| stage.switch.section() == param.section() && !stage.is_heard(patch);
+            patch.inert(param).is_some() || REVERBS.iter().chain(&DELAYS).any(waits)
+        };
+        let is_idle = |&param: &Param| is_unheard(&moved, param) && is_unheard(patch, param);
         let idle = moved.differences(patch).filter(is_idle);
         let mut moved = idle.fold(moved.clone(), |kept, param| kept.with(param, patch[param]));
         switch_off_the_silenced(patch, &mut moved);

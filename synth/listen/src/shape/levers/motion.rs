@@ -8,6 +8,7 @@ use super::additions::PULSE;
 use super::adjustment::Adjustment;
 use super::room::dry_out;
 use super::{Lever, lever};
+use crate::shape::stages::routes_at_work;
 
 /// The stored rate of an LFO that runs freely at 5.2 Hz.
 const VIBRATO_RATE: f32 = 7.58;
@@ -118,7 +119,8 @@ fn deepen(edit: &mut Adjustment, is_meant: fn(LfoTarget) -> bool, depth: f32) {
 
 fn lfo_route_amounts(edit: &Adjustment) -> Vec<Param> {
     use RouteSource::{Lfo1, Lfo2, VoiceLfo1, VoiceLfo2};
-    let routes = edit.patch.routes().filter(|(_, route)| matches!(route.source, Lfo1 | Lfo2 | VoiceLfo1 | VoiceLfo2));
+    let routes =
+        routes_at_work(&edit.patch).filter(|(_, route)| matches!(route.source, Lfo1 | Lfo2 | VoiceLfo1 | VoiceLfo2));
     routes.map(|(slot, _)| ROUTES[slot].amount).collect()
 }
 

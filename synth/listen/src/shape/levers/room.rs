@@ -58,14 +58,20 @@ pub const MORE_SPACE: &[Lever] = &[
             add_hall(edit);
         }
     }),
-    lever(0.05, "adding reverb", |edit| add_reverb(edit, 0.65)),
+    lever(0.05, "turning up the reverb", |edit| edit.raise_to(ReverbWetMix, 0.65)),
+    // Its combs ring on some notes far more than on others, so the hall comes first.
+    lever(0.6, "adding reverb", |edit| add_reverb(edit, 0.65)),
+    lever(0.7, "adding a large reverb", |edit| {
+        add_reverb(edit, 0.6);
+        edit.raise_to(ReverbDecayTime, 560.0);
+    }),
     lever(0.35, "adding the hall after the reverb", add_hall),
     lever(0.45, "adding a long hall", |edit| {
         add_hall(edit);
         edit.scale(HallDecay, 2.5);
     }),
     lever(0.1, "making the reverb larger and louder", |edit| {
-        add_reverb(edit, 0.6);
+        edit.raise_to(ReverbWetMix, 0.6);
         edit.raise_to(ReverbDecayTime, 560.0);
     }),
     lever(0.3, "adding echoes", |edit| {

@@ -98,6 +98,7 @@ pub const LESS_MUDDY: &[Lever] = &[
     lever(1.0, "turning down the upper oscillator", |edit| turn_down_oscillator(edit, true)),
     lever(0.4, "opening the filter", open_filter),
     lever(0.5, "cutting the low mids with two EQ bands", |edit| low_mids_only(edit, -10.0)),
+    lever(0.45, "tilting the EQ from the low mids to the mids", |edit| low_mids_against_mids(edit, -9.0)),
     lever(0.6, "cutting the low mids with three EQ bands", |edit| low_mids_steeply(edit, -9.0)),
     lever(0.7, "raising the high-pass filter", |edit| edit.move_filters(HighPass, 4.0)),
     // Ahead of a clipper it costs no headroom, which the EQ after it does.
@@ -126,7 +127,9 @@ pub const FULLER: &[Lever] = &[
     lever(0.45, "lifting the lows and low mids with the EQ", |edit| {
         edit.low_shelf(low_end_hz(edit.sound.lowest_hz).max(520.0), 14.0);
     }),
+    lever(0.5, "tilting the EQ from the mids to the low mids", |edit| low_mids_against_mids(edit, 9.0)),
     lever(0.6, "lifting the low mids with two EQ bands", |edit| low_mids_only(edit, 10.0)),
+    lever(0.75, "adding a low-pass filter", |edit| edit.add_filter(LowPass, 6.0 * edit.sound.centroid_hz, -4.5)),
     lever(0.7, "closing the filter", close_filter),
     lever(0.8, "cutting the mids with the EQ", |edit| edit.bell(900.0, 1.0, -12.0)),
     lever(1.0, "turning down the upper oscillator", |edit| turn_down_oscillator(edit, true)),
@@ -233,6 +236,12 @@ fn top_hz(edit: &Adjustment) -> f32 {
 fn low_mids_only(edit: &mut Adjustment, gain_db: f32) {
     edit.bell(250.0, 2.2, gain_db);
     edit.bell(390.0, 2.2, gain_db);
+}
+
+/// What one band gives the other takes, so the loudness of high and low notes moves less.
+fn low_mids_against_mids(edit: &mut Adjustment, gain_db: f32) {
+    edit.bell(300.0, 0.9, gain_db);
+    edit.bell(780.0, 0.9, -gain_db);
 }
 
 /// Steeper still, for a sound whose strongest partial lies just outside the band.

@@ -58,13 +58,14 @@ pub(super) fn ways_forward() -> String {
 /// Only for one slip of the finger in a word of some length, as real words lie two slips apart.
 fn likely_spelling(word: &str) -> Option<&'static str> {
     let most_slips = match word.chars().count() {
-        ..4 => return None,
-        4..9 => 1,
+        ..5 => return None,
+        5..9 => 1,
         _ => 2,
     };
     let is_worth_offering = |(spelling, entry): &(&String, &VocabularyEntry)| {
         !matches!(entry, VocabularyEntry::Advice(_))
-            && spelling.len() >= 4
+            && spelling.len() >= 5
+            && !is_other_word(word, spelling)
             && spelling.chars().next() == word.chars().next()
     };
     let near = VOCABULARY
@@ -75,6 +76,14 @@ fn likely_spelling(word: &str) -> Option<&'static str> {
     near.filter(|&(slips, _)| slips <= most_slips)
         .min_by_key(|&(slips, it)| (slips, !is_name(it)))
         .map(|(_, it)| it.as_str())
+}
+
+/// Whether the two differ in just one letter, and its keys do not lie side by side, as in "faster" and "fatter".
+fn is_other_word(typed: &str, spelling: &str) -> bool {
+    const ROWS: &str = "qwertyuiop asdfghjkl zxcvbnm";
+    let differing: Vec<(char, char)> = typed.chars().zip(spelling.chars()).filter(|(a, b)| a != b).collect();
+    let are_neighbours = |a: char, b: char| ROWS.find(a).zip(ROWS.find(b)).is_some_and(|(a, b)| a.abs_diff(b) == 1);
+    typed.len() == spelling.len() && matches!(differing[..], [(a, b)] if !are_neighbours(a, b))
 }
 
 /// A few nouns that an adjective with no meaning of its own can go with.

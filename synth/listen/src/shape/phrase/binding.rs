@@ -21,6 +21,7 @@ use crate::shape::{Wish, Word};
 const GENERIC_ASPECTS: [&str; 5] = ["amount", "time", "cutoff", "speed", "wave"];
 /// Asking for more of one of these brings in a block that is off.
 const WAKING_ASPECTS: [&str; 6] = ["amount", "depth", "time", "size", "decay", "feedback"];
+const HOW_FAR: &str = "say how far, as in \"up an octave\" or \"down 3 semitones\"";
 const EQ_STEP_DB: f32 = 3.0;
 /// A bell at a named frequency spans from it divided by this to it times this, which is a Q of 1.2.
 const BELL_REACH: f32 = 1.5;
@@ -63,6 +64,9 @@ impl Topic {
             .collect();
         let is_generic = |noun: &Noun| noun.aspect.as_deref().is_some_and(|aspect| GENERIC_ASPECTS.contains(&aspect));
         let is_block = |noun: &Noun| noun.aspect.is_none() && noun.label.is_none() && !noun.groups.is_empty();
+        // "more attack" is more punch, but "more attack time" is about the knob.
+        let has = |aspect: &str| nouns.iter().any(|(noun, _)| noun.aspect.as_deref() == Some(aspect));
+        let is_knob = has("attack") && has("time");
         if nouns.iter().any(|(noun, _)| !is_generic(noun) && !is_block(noun)) {
             nouns.retain(|(noun, _)| !is_generic(noun));
         }
@@ -72,6 +76,7 @@ impl Topic {
         });
         let (blocks, others): (Vec<_>, Vec<_>) = nouns.into_iter().partition(|(noun, _)| is_block(noun));
         match (&blocks[..], &others[..]) {
+            ([], [(noun, spelling)]) if is_knob => Ok(Self { lone: None, ..Self::of_noun(noun, spelling) }),
             ([(noun, spelling)], []) | ([], [(noun, spelling)]) => Ok(Self::of_noun(noun, spelling)),
             ([(block, spelling)], [(other, _)]) if other.label.is_some() || other.aspect.is_some() => {
                 let aspect = other
@@ -158,6 +163,11 @@ pub(super) fn names_block(heads: &Heads) -> bool {
     Topic::of(&heads.nouns).is_ok_and(|topic| topic.has_controls() && topic.aspect.is_none() && topic.label.is_none())
 }
 
+/// Whether the nouns name a choice of a menu, such as "square".
+pub(super) fn names_setting(heads: &Heads) -> bool {
+    Topic::of(&heads.nouns).is_ok_and(|topic| topic.label.is_some())
+}
+
 pub(super) fn tasks(heads: &Heads, manner: &Manner) -> Result<Vec<PlanTask>, String> {
     let (multiplier, figures) = split_multiplier(heads, manner)?;
     let steps = manner.sign * manner.size * multiplier;
@@ -179,7 +189,10 @@ pub(super) fn tasks(heads: &Heads, manner: &Manner) -> Result<Vec<PlanTask>, Str
     if heads.adjectives.is_empty() {
         return Ok(vec![more_or_less(&topic, steps, manner)?]);
     }
-    if heads.adjectives.len() > 1 && manner.sign < 0.0 {
+    // In "open it faster" the second word is about the first.
+    let has_verb =
+        heads.adjectives.iter().any(|term| term.spelling.starts_with("open") || term.spelling.starts_with("close"));
+    if heads.adjectives.len() > 1 && (manner.sign < 0.0 || has_verb) {
         return Err("put a comma between wishes".into());
     }
     heads.adjectives.iter().map(|term| described(&topic, term, steps, manner)).collect()
@@ -276,6 +289,9 @@ fn more_or_less(topic: &Topic, steps: f32, manner: &Manner) -> Result<PlanTask, 
     };
     match manner.direction {
         _ if is_a_switch => Ok(topic.turn(aspect, Turn::Nudge(steps), manner)),
+        Some(Off) if named == Some("attack") && quality.is_some() => {
+            Err("it can be read both ways; say \"instant attack\" or \"much softer attack\"".into())
+        }
         Some(Off) if is_block => Ok(switch(false)),
         Some(Off) if topic.has(aspect) && !matches!(aspect, "cutoff" | "speed" | "pitch" | "wave") => {
             Ok(topic.turn(aspect, Turn::Least, manner))
@@ -284,7 +300,7 @@ fn more_or_less(topic: &Topic, steps: f32, manner: &Manner) -> Result<PlanTask, 
         // "raise the attack" is about the knob, and "more attack" about the punch.
         Some(Up | Down) if named == Some("attack") => Ok(topic.turn(aspect, Turn::Nudge(steps), manner)),
         _ if topic.lone.is_some_and(|noun| noun.metric.is_some_and(|metric| metric.measure == Measure::Pitch)) => {
-            Err("say how far, as in \"up an octave\" or \"down 3 semitones\"".into())
+            Err(HOW_FAR.into())
         }
         _ if let Some(task) = quality => Ok(task),
         None | Some(Add | More | Lacks)
@@ -324,10 +340,15 @@ fn described(topic: &Topic, term: &WishTerm, steps: f32, manner: &Manner) -> Res
         }
     }
     if let Some((aspect, sign)) = topic.aspect_for(adjective) {
-        return Ok(topic.turn(&aspect, Turn::Nudge(sign * steps), manner));
+        // "add a light reverb" adds less, and takes nothing away.
+        let is_slight = manner.direction == Some(Add) && aspect == "amount" && sign < 0.0;
+        return Ok(topic.turn(&aspect, Turn::Nudge(if is_slight { 0.5 } else { sign } * steps), manner));
     }
     let unbound = || format!("the {} cannot be {}; {}", topic.subject.noun, term.spelling, topic.examples());
     let noun = topic.lone.ok_or_else(unbound)?;
+    if noun.metric.is_some_and(|metric| metric.measure == Measure::Pitch) {
+        return Err(HOW_FAR.into());
+    }
     let is_amount = |(aspect, _): &&(String, f32)| matches!(aspect.as_str(), "amount" | "size" | "height");
     let amount_sign = adjective
         .aspects
@@ -357,14 +378,21 @@ fn is_destination(said: SaidAmount, has_direction: bool) -> bool {
 /// The figure with the clause's direction. A written sign may agree with that direction, but not oppose it.
 fn signed(said: SaidAmount, sign: f32) -> Result<Amount, String> {
     match said.amount {
+        // "cut it by half" and "cut it twofold" are the same.
         amount if amount.unit == AmountUnit::Times && amount.value > 0.0 => {
-            Ok(Amount { value: amount.value.powf(sign), ..amount })
+            Ok(Amount { value: if amount.value < 1.0 { amount.value } else { amount.value.powf(sign) }, ..amount })
         }
         amount if amount.value == 0.0 || amount.unit == AmountUnit::Times => Err("that figure changes nothing".into()),
         amount if !amount.is_signed => Ok(amount.times(sign)),
         amount if sign > 0.0 || amount.value < 0.0 => Ok(amount),
         _ => Err("its sign and its direction disagree".into()),
     }
+}
+
+/// "longer by half" does not halve.
+fn check_fraction(said: SaidAmount, rises: bool) -> Result<(), String> {
+    let is_unclear = rises && said.amount.unit == AmountUnit::Times && said.amount.value < 1.0;
+    if is_unclear { Err("give the factor itself, as in \"1.5x\"".into()) } else { Ok(()) }
 }
 
 /// A measure moved by a figure, or to one.
@@ -387,6 +415,7 @@ pub(super) fn exactly(metric: Metric, said: SaidAmount, manner: &Manner) -> Resu
     if manner.direction.is_none() && !said.amount.is_signed && said.amount.unit != AmountUnit::Times {
         return Err("say which way, \"up\" or \"down\"".into());
     }
+    check_fraction(said, manner.direction.is_some() && manner.sign > 0.0)?;
     let amount = signed(said, manner.sign)?;
     amount.added_to(metric.measure, 0.0).ok_or_else(unfit)?;
     Ok(PlanTask::Reach(metric, Extent::By(amount)))
@@ -489,6 +518,7 @@ fn with_figure(
     let is_comparative = adjectives.iter().any(|term| term.is_comparative());
     let has_direction =
         is_comparative || manner.direction.is_some_and(|it| it != Add || said.amount.unit == AmountUnit::Decibels);
+    check_fraction(*said, has_direction && manner.sign * way > 0.0)?;
     let turn = match said.amount.unit {
         _ if matches!(said.preposition, Some(Above | Below)) || manner.direction == Some(Off) => {
             return Err("say \"to\" or \"by\"".into());

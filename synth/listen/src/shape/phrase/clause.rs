@@ -3,7 +3,7 @@
 use super::binding::{self, Heads};
 use super::terms::{TermKind, WishTerm};
 use super::vocabulary::Marker::{self, *};
-use super::vocabulary::{is_extreme, is_fault};
+use super::vocabulary::SpellingList;
 use crate::shape::aim::Hold;
 use crate::shape::amount::{Amount, AmountUnit};
 use crate::shape::measure::Measure;
@@ -49,6 +49,14 @@ impl<'a> Clause<'a> {
         self.terms.iter().any(|term| term.marker() == Some(marker))
     }
 
+    fn says(&self, list: SpellingList) -> bool {
+        self.terms.iter().any(|term| list.has(&term.spelling))
+    }
+
+    fn spells(&self, spellings: &[&str]) -> bool {
+        self.terms.iter().any(|term| spellings.contains(&&*term.spelling))
+    }
+
     fn heads(&self) -> Heads<'a> {
         Heads {
             adjectives: self.terms.iter().filter(|term| term.is_adjective()).collect(),
@@ -74,7 +82,8 @@ impl<'a> Clause<'a> {
                 && self.terms.iter().any(|term| term.spelling == "no");
         let mut manner = self.manner(&heads, is_limit)?;
         if self.has(Keep) || self.has(Enough) && !self.has(Not) || is_limit && self.has(Change) {
-            let is_plain = manner.direction.is_none() && manner.amounts.is_empty() && manner.range_hz.is_none();
+            let is_plain =
+                manner.direction.is_none() && manner.amounts.is_empty() && manner.range_hz.is_none() && !is_comparative;
             let tasks = binding::kept(&heads, self.has(Change)).filter(|_| is_plain);
             return Ok((
                 tasks.ok_or("it does not say what to keep; try \"keep the attack\" or \"leave the reverb\"")?,
@@ -93,8 +102,18 @@ impl<'a> Clause<'a> {
             });
             return Ok((off.iter().cloned().chain(locks).collect(), None));
         }
+        if !is_limit {
+            self.check_direction(&heads, &manner)?;
+        }
         let tasks = match (&heads.adjectives[..], &heads.nouns[..]) {
             ([], []) => self.headless(&manner)?,
+            // "sustain" and "release" alone are also spellings of "longer".
+            ([], [noun])
+                if self.terms.len() == 1
+                    && let Some(word) = Word::spelled(&noun.spelling) =>
+            {
+                binding::tasks(&heads, &manner).unwrap_or_else(|_| vec![Wish::from(word).into()])
+            }
             _ => binding::tasks(&heads, &manner)?,
         };
         if is_limit {
@@ -125,6 +144,25 @@ impl<'a> Clause<'a> {
             None => false,
         };
         if is_torn { Err("its words do not go together; put a comma between wishes".into()) } else { Ok(()) }
+    }
+
+    /// A noun alone asks for more of itself, but "the reverb" and "change the reverb" only point at it. "right" alone is
+    /// seldom a side.
+    fn check_direction(&self, heads: &Heads, manner: &Manner) -> Result<(), String> {
+        if manner.direction.is_some() && !self.has(Not) || !manner.amounts.is_empty() {
+            return Ok(());
+        }
+        let is_chosen = self.spells(&["use", "using", "need", "needs", "change to", "switch to"]) || self.has(To);
+        let only_points = (self.has(Change) || self.spells(&["the"])) && !is_chosen && !manner.has_size;
+        match (&heads.adjectives[..], &heads.nouns[..]) {
+            ([], [noun]) if only_points && manner.direction.is_none() && !binding::names_setting(heads) => {
+                Err(format!("say which way, as in \"more {0}\" or \"less {0}\"", noun.spelling))
+            }
+            ([_], []) if self.spells(&["left", "right"]) && !(self.has(To) || self.has(Change) || self.has(Again)) => {
+                Err("to move the sound to one side, say \"pan left\" or \"pan right\"".into())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn manner(&self, heads: &Heads, is_limit: bool) -> Result<Manner, String> {
@@ -170,6 +208,9 @@ impl<'a> Clause<'a> {
             .iter()
             .filter_map(|term| if let TermKind::Size(size) = term.kind { Some(size) } else { None })
             .collect();
+        // "take out some of the reverb" leaves the rest.
+        let is_partial = self.spells(&["some"]) || sizes.last().is_some_and(|&size| size < 1.0);
+        let direction = if direction == Some(Off) && is_partial { Some(Less) } else { direction };
         let mut manner = Manner {
             direction,
             sign: if matches!(direction, Some(Less | Down | Off | Too)) { -1.0 } else { 1.0 },
@@ -186,7 +227,10 @@ impl<'a> Clause<'a> {
         } else {
             self.read_negation(heads, &mut manner)?;
         }
-        if manner.sign > 0.0 && !manner.has_size && heads.adjectives.iter().any(|term| is_extreme(&term.spelling)) {
+        if manner.sign > 0.0
+            && !manner.has_size
+            && heads.adjectives.iter().any(|term| SpellingList::Extremes.has(&term.spelling))
+        {
             manner.size = 3.0;
         }
         Ok(manner)
@@ -218,14 +262,24 @@ impl<'a> Clause<'a> {
     /// Tells "not so bright" from "it's not bright", and the wish "muddy" from the complaint "it's muddy".
     fn read_negation(&self, heads: &Heads, manner: &mut Manner) -> Result<(), String> {
         let is_wish = self.has(Wishful) || self.has(Add);
-        let describes = self.has(Describes) && !is_wish;
         let all_heads = || heads.adjectives.iter().chain(&heads.nouns);
-        let names_fault = all_heads().any(|term| is_fault(&term.spelling));
+        let names_flaw = self.says(SpellingList::Flaws);
+        let names_fault = names_flaw || self.says(SpellingList::Faults);
+        let remarks = names_flaw && self.says(SpellingList::Remarks) || names_fault && self.spells(&["so"]);
+        let is_remark = remarks && !self.has(Not) && !self.has(Article);
+        let describes = (self.has(Describes) || is_remark && manner.direction.is_none()) && !is_wish;
         let is_plain =
             manner.direction.is_none() && manner.amounts.is_empty() && !all_heads().any(|term| term.is_comparative());
+        // "it's darker now" may be praise, a complaint or a wish.
+        let names_change = matches!(manner.direction, Some(More | Less | Up | Down | Add))
+            || manner.direction.is_none() && all_heads().any(|term| term.is_comparative())
+            || manner.direction.is_none() && !manner.amounts.is_empty();
+        let reports_change = self.has(Describes) && names_change && !self.has(Wishful) && !self.spells(&["still"]);
+        let is_of_one_thing = all_heads().count() == 1 || self.has(Place) || self.has(To) || names_flaw;
         let ambiguous = || Err("it can be read both ways; say \"too\" or \"more\"".into());
         match manner.direction {
-            _ if self.has(Enough) => manner.direction = manner.direction.or(Some(Lacks)),
+            _ if self.has(Enough) => manner.direction = manner.direction.or(self.has(Not).then_some(Lacks)),
+            _ if reports_change => return ambiguous(),
             Some(Too) if self.has(Not) && describes => return ambiguous(),
             Some(Too) if self.has(Not) => {}
             Some(Off) if describes => (manner.direction, manner.sign) = (Some(Lacks), 1.0),
@@ -236,9 +290,16 @@ impl<'a> Clause<'a> {
             Some(_) if self.has(Not) || self.has(Without) => return ambiguous(),
             _ if is_plain
                 && names_fault
-                && (describes || manner.size < 1.0 && !is_wish && heads.nouns.len() + heads.adjectives.len() == 1) =>
+                && !(names_flaw || describes || is_wish)
+                && self.spells(&["slightly", "subtly", "gently"]) =>
             {
+                return ambiguous();
+            }
+            _ if is_plain && names_fault && (describes || manner.size < 1.0 && !is_wish && is_of_one_thing) => {
                 (manner.direction, manner.sign, manner.is_complaint) = (Some(Too), -1.0, true);
+            }
+            _ if is_plain && names_flaw && !is_wish && all_heads().count() > 1 && !heads.nouns.is_empty() => {
+                return ambiguous();
             }
             _ if is_plain && describes && all_heads().next().is_some() => return ambiguous(),
             _ => {}
@@ -253,7 +314,16 @@ impl<'a> Clause<'a> {
         }
         let word =
             |name| Word::spelled(name).map(|word| Wish { word, amount: manner.size }.into()).ok_or(String::new());
+        let is_vague = self.says(SpellingList::Vague);
+        let repeats = self.says(SpellingList::Repeating) && !is_vague && !self.says(SpellingList::Sounds);
+        let turns_volume = self.says(SpellingList::Turning) && !is_vague;
         let task = match (&manner.amounts[..], manner.direction) {
+            ([said], _) if said.amount.unit == AmountUnit::Semitones && self.says(SpellingList::Layering) => {
+                return Err(
+                    "for a second pitch say \"add a sub\" or \"osc 2 up a fifth\", and to transpose, \"up a fifth\""
+                        .into(),
+                );
+            }
             ([said], _) if said.amount.unit == AmountUnit::Decibels => {
                 binding::exactly(Measure::Loudness.into(), *said, manner)?
             }
@@ -267,12 +337,15 @@ impl<'a> Clause<'a> {
                 return Err(format!("{} must follow its word or control, as in \"darker 1.5\"", said.amount));
             }
             (_, None | Some(Down | Less)) if self.has(Back) => PlanTask::Repeat(-manner.size.min(1.0)),
-            (_, Some(Up)) => word("louder")?,
-            (_, Some(Down)) => word("quieter")?,
-            (_, Some(More | Lacks)) => PlanTask::Repeat(manner.size),
-            (_, Some(Less | Too)) => PlanTask::Repeat(-(0.5 * manner.size.sqrt()).min(0.8)),
+            (_, Some(Up)) if turns_volume => word("louder")?,
+            (_, Some(Down)) if turns_volume => word("quieter")?,
+            (_, Some(Up | Down)) => {
+                return Err("say what, as in \"quieter\", \"an octave lower\" or \"lower the cutoff\"".into());
+            }
+            (_, Some(More | Lacks)) if repeats => PlanTask::Repeat(manner.size),
+            (_, Some(Less | Too)) if repeats => PlanTask::Repeat(-(0.5 * manner.size.sqrt()).min(0.8)),
             (_, None) if self.has(Again) => PlanTask::Repeat(manner.size),
-            _ => return Err("it does not say what to change".into()),
+            _ => return Err(format!("it does not say what to change. {}", super::advice::ways_forward())),
         };
         Ok(vec![task])
     }

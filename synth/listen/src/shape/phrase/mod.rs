@@ -18,6 +18,7 @@ pub(super) use self::tokens::tokens;
 use self::vocabulary::Marker::{self, *};
 use super::moves::ControlMove;
 use super::plan::{PlanStep, PlanTask, WishPlan};
+use super::{Wish, Word};
 
 pub(super) const LONGEST_WISH_BYTES: usize = 500;
 /// Wishes that stand side by side with no joiner are each at most this long.
@@ -26,6 +27,9 @@ const JOINERS: [Marker; 6] = [And, Or, But, With, Comma, Stop];
 /// These reach over "and" and "or" to a bare word.
 const OPERATORS: [Marker; 15] =
     [More, Less, Up, Down, Add, On, Off, Too, Lacks, Not, Dont, Without, Keep, Change, Describes];
+
+/// After "with", a noun of one of these aspects belongs to the block before it.
+const BLOCK_ASPECTS: [&str; 7] = ["decay", "time", "feedback", "speed", "depth", "size", "resonance"];
 
 /// The terms between two joiners.
 struct WishStretch {
@@ -50,6 +54,12 @@ impl WishStretch {
         self.terms.iter().any(WishTerm::is_adjective)
     }
 
+    /// Whether it names something and says nothing of it.
+    fn is_bare_noun(&self) -> bool {
+        let says_more = |term: &WishTerm| term.is_adjective() || matches!(term.kind, TermKind::Size(_));
+        self.has_noun() && !self.has(&OPERATORS) && !self.has_figure() && !self.terms.iter().any(says_more)
+    }
+
     /// Whether it has adjectives that could belong to another clause's noun.
     fn lacks_noun(&self) -> bool {
         self.has_adjective()
@@ -72,6 +82,10 @@ pub(super) fn read(wish: &str) -> Result<WishPlan, String> {
     if wish.len() > LONGEST_WISH_BYTES {
         return Err(format!("the request is over {LONGEST_WISH_BYTES} bytes long"));
     }
+    // The commonest wishes need not wait for the vocabulary to be built.
+    if let Some(word) = Word::ALL.into_iter().find(|word| word.name() == wish) {
+        return Ok(WishPlan { steps: vec![Wish::from(word).into()], controller: None });
+    }
     let tokens = tokens(wish);
     let mut plan = WishPlan::default();
     let terms = without_controller(terms::terms(&tokens)?, &mut plan)?;
@@ -80,7 +94,9 @@ pub(super) fn read(wish: &str) -> Result<WishPlan, String> {
         if let ([.., earlier], [this, ..]) = stretches.split_at_mut(place) {
             carry_over(earlier, this);
         }
-        if let ([.., this], [next, ..]) = stretches.split_at_mut(place + 1) {
+        if let ([.., this], later @ [_, ..]) = stretches.split_at_mut(place + 1) {
+            share_ending(this, later);
+            let next = &later[0];
             share_noun(this, next, &tokens)?;
         }
         read_stretch(&stretches[place], &tokens, &mut plan.steps)?;
@@ -100,7 +116,13 @@ fn without_controller(mut terms: Vec<WishTerm>, plan: &mut WishPlan) -> Result<V
         let is_placed =
             |&start: &usize| ["on", "onto", "to", "with", "via", "put on"].contains(&&*terms[start].spelling);
         let advice = || format!("say what goes on the {0}, as in \"darker on the {0}\"", terms[at].spelling);
-        let start = start.filter(is_placed).ok_or_else(advice)?;
+        // "make the wheel open the filter"
+        let is_subject = terms[..at].iter().all(|term| matches!(term.marker(), Some(Article | Filler | Wishful)))
+            && terms[at + 1..].iter().any(WishTerm::is_head)
+            && !terms[at + 1..]
+                .iter()
+                .any(|term| matches!(term.marker(), Some(Describes | Too | Less | Off | Not | Dont)));
+        let start = start.filter(is_placed).or(is_subject.then_some(at)).ok_or_else(advice)?;
         if plan.controller.replace(controller).is_some_and(|earlier| earlier != controller) {
             return Err("a request can use one controller; make a request for each".into());
         }
@@ -156,10 +178,43 @@ fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
             this.terms = with_noun;
         }
     }
+    let earlier_adjectives = earlier.carried(WishTerm::is_adjective);
+    let reads = |terms: &[WishTerm]| Clause::new(terms, false).read().is_ok();
+    // "darker reverb and delay" darkens both.
+    if this.is_bare_noun()
+        && !this.has(&[Wishful])
+        && matches!(this.joiner, And | Or)
+        && earlier.has_noun()
+        && !earlier.has(&[Add])
+    {
+        this.terms.extend(earlier_adjectives);
+    }
+    // In "reverb with a longer tail" the tail is the reverb's.
+    let is_of_block = |term: &WishTerm| matches!(term.kind, TermKind::Noun(noun) if noun.aspect.as_deref().is_some_and(|it| BLOCK_ASPECTS.contains(&it)));
+    if this.joiner == With && earlier.has_noun() && this.terms.iter().any(is_of_block) {
+        let with_block = [earlier.carried(WishTerm::is_noun), this.terms.clone()].concat();
+        if reads(&with_block) {
+            this.terms = with_block;
+        }
+    }
     if is_bare && takes_operator && this.terms.iter().any(WishTerm::is_head) {
         let operators = earlier
             .carried(|term| term.marker().is_some_and(|marker| OPERATORS.contains(&marker) || marker == Wishful));
         this.terms.splice(0..0, operators);
+    }
+}
+
+/// "the reverb and the delay are too loud" says the same of both.
+fn share_ending(this: &mut WishStretch, later: &[WishStretch]) {
+    let mut in_list = later.iter().take_while(|it| matches!(it.joiner, And | Or | Comma));
+    let Some(last) = in_list.find(|it| !it.is_bare_noun()).filter(|last| last.joiner != Comma) else { return };
+    let Some(noun_at) = last.terms.iter().rposition(WishTerm::is_noun) else { return };
+    let named = WishStretch { joiner: And, terms: last.terms[..=noun_at].to_vec() };
+    // "I want chorus and the attack slower" is two wishes.
+    let is_wanted = this.has(&[Wishful]) && !this.has(&[Article]) && named.has(&[Article]);
+    if this.is_bare_noun() && named.is_bare_noun() && !is_wanted {
+        let ending = WishStretch { joiner: And, terms: last.terms[noun_at + 1..].to_vec() };
+        this.terms.extend(ending.carried(|_| true));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Looks a wish's tokens up in the vocabulary, longest spelling first.
 
 use super::advice;
-use super::vocabulary::{Adjective, Marker, Noun, VOCABULARY, VocabularyEntry};
+use super::vocabulary::{Adjective, Marker, Noun, SpellingList, VOCABULARY, VocabularyEntry};
 use crate::shape::Controller;
 use crate::shape::amount::{Amount, AmountUnit};
 
@@ -50,13 +50,17 @@ impl WishTerm {
     pub fn is_comparative(&self) -> bool {
         let is_verb = self.spelling.contains(' ') || self.spelling.ends_with("en") && self.spelling != "open";
         let is_recipe = matches!(self.kind, TermKind::Adjective(Adjective { word: None, recipe: Some(_), aspects }) if aspects.is_empty());
-        self.is_adjective() && !is_recipe && (self.spelling.ends_with("er") || is_verb)
+        self.is_adjective()
+            && !is_recipe
+            && !SpellingList::Flaws.has(&self.spelling)
+            && (self.spelling.ends_with("er") || is_verb)
     }
 }
 
 /// The error names a word that is not understood, and says what would work.
 pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
-    let order = with_particles_joined(tokens);
+    let mut order = with_particles_joined(tokens);
+    order.drain(..acknowledgement_length(tokens));
     let ordered: Vec<String> = order.iter().map(|&place| tokens[place].clone()).collect();
     let (mut terms, mut unknown, mut at) = (Vec::new(), Vec::new(), 0);
     while at < ordered.len() {
@@ -71,7 +75,31 @@ pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
             }
         }
     }
+    // "still too bright" does not ask for a sound that is still.
+    for at in 1..terms.len() {
+        let goes_on = terms[at].marker().is_none_or(|marker| !super::JOINERS.contains(&marker));
+        if terms[at - 1].spelling == "still" && goes_on {
+            terms[at - 1].kind = TermKind::Marker(Marker::Describes);
+        }
+    }
     if unknown.is_empty() { Ok(terms) } else { Err(advice::unknown(&unknown, tokens)) }
+}
+
+/// How many tokens a "nice," at the start takes. "cool" is a wish as well, unless "now" or the like follows.
+fn acknowledgement_length(tokens: &[String]) -> usize {
+    let Some(end) = tokens.iter().position(|token| [",", ";", "but", "now"].contains(&token.as_str())) else {
+        return 0;
+    };
+    let opening = tokens[..end].join(" ");
+    let is_wish_too = matches!(VOCABULARY.get(&opening), Some(VocabularyEntry::Adjective(it)) if it.word.is_some());
+    let moves_on = tokens[end..].iter().take(2).any(|token| ["now", "thanks", "can", "just"].contains(&token.as_str()));
+    let is_followed = end + 1 < tokens.len();
+    if SpellingList::Acknowledgements.has(&opening) && is_followed && (moves_on || !is_wish_too) { end } else { 0 }
+}
+
+/// A plural, or a verb as in "the wheel opens the filter".
+fn without_final_s(word: &str) -> Option<&'static VocabularyEntry> {
+    VOCABULARY.get(word.strip_suffix('s').filter(|stem| stem.len() > 2)?)
 }
 
 /// The terms that the tokens start with, which are several only for an idiom, and how many tokens they take.
@@ -87,6 +115,7 @@ fn leading(tokens: &[String]) -> Result<Option<(Vec<WishTerm>, usize)>, String> 
     let entry = counts
         .filter(|&count| !splits_amount(count))
         .find_map(|count| Some((VOCABULARY.get(&tokens[..count].join(" "))?, count)));
+    let entry = entry.or_else(|| Some((without_final_s(&tokens[0])?, 1)));
     let Some((entry, count)) = entry else { return Ok(figure.and_then(|(kind, count)| term(kind, count))) };
     Ok(match entry {
         VocabularyEntry::Marker(marker) => term(TermKind::Marker(*marker), count),

@@ -56,6 +56,22 @@ pub(super) enum Marker {
     Again,
 }
 
+/// Spellings that the grammar treats in a way of their own. `vocabulary.toml` says how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum SpellingList {
+    Faults,
+    Flaws,
+    Remarks,
+    Extremes,
+    Sounds,
+    Vague,
+    Repeating,
+    Turning,
+    Layering,
+    Acknowledgements,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Adjective {
     pub word: Option<Word>,
@@ -95,8 +111,7 @@ pub(super) enum VocabularyEntry {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct VocabularyFile {
-    faults: String,
-    extremes: String,
+    lists: BTreeMap<SpellingList, String>,
     marks: BTreeMap<Marker, String>,
     sizes: BTreeMap<String, String>,
     idioms: BTreeMap<String, String>,
@@ -133,12 +148,10 @@ pub(super) static VOCABULARY: LazyLock<BTreeMap<String, VocabularyEntry>> = Lazy
     all
 });
 
-pub(super) fn is_fault(spelling: &str) -> bool {
-    items(&FILE.faults, ',').any(|fault| fault == spelling)
-}
-
-pub(super) fn is_extreme(spelling: &str) -> bool {
-    items(&FILE.extremes, ',').any(|extreme| extreme == spelling)
+impl SpellingList {
+    pub fn has(self, spelling: &str) -> bool {
+        items(&FILE.lists[&self], ',').any(|listed| listed == spelling)
+    }
 }
 
 fn written() -> Vec<(String, VocabularyEntry)> {
@@ -179,25 +192,27 @@ fn noun(entry: &'static NounEntry) -> Noun {
 }
 
 fn adjectives() -> Vec<(String, VocabularyEntry)> {
-    let mut all: BTreeMap<&str, Adjective> = BTreeMap::new();
+    // By their tokens, as "lo-fi" and "lo fi" are one adjective.
+    let mut all: BTreeMap<Vec<String>, Adjective> = BTreeMap::new();
     for (list, aspects) in &FILE.adjectives {
         let signed =
             |aspect: &str| (aspect[..aspect.len() - 1].to_owned(), if aspect.ends_with('-') { -1.0 } else { 1.0 });
-        items(list, ',')
-            .for_each(|spelling| all.entry(spelling).or_default().aspects.extend(items(aspects, ',').map(signed)));
+        items(list, ',').for_each(|spelling| {
+            all.entry(tokens(spelling)).or_default().aspects.extend(items(aspects, ',').map(signed))
+        });
     }
     for word in Word::ALL {
         // The grammar reads "more" and "less" for itself.
         for spelling in word.spellings().filter(|it| !it.starts_with("more ") && !it.starts_with("less ")) {
-            let adjective = all.entry(spelling).or_default();
+            let adjective = all.entry(tokens(spelling)).or_default();
             adjective.word = Some(word);
             adjective.aspects.extend(aspect_of(word));
         }
     }
     for recipe in CharacterRecipe::all() {
-        recipe.spellings().for_each(|spelling| all.entry(spelling).or_default().recipe = Some(recipe));
+        recipe.spellings().for_each(|spelling| all.entry(tokens(spelling)).or_default().recipe = Some(recipe));
     }
-    all.into_iter().map(|(spelling, adjective)| (spelling.to_owned(), VocabularyEntry::Adjective(adjective))).collect()
+    all.into_iter().map(|(spelling, adjective)| (spelling.join(" "), VocabularyEntry::Adjective(adjective))).collect()
 }
 
 /// The aspect of a block that a word turns: "darker reverb" lowers its tone.
@@ -226,8 +241,10 @@ fn from_the_table() -> Vec<(String, VocabularyEntry)> {
     for param in params.clone() {
         let is_only_its =
             |name: &&str| params.clone().all(|other| other == param || other.other_names().all(|it| it != *name));
+        // "Reverb On" would take the "on" of "reverb on the wheel".
         let names = [param.id(), param.name()]
             .into_iter()
+            .filter(|name| !name.ends_with(" On"))
             .chain(param.other_names().filter(is_only_its).filter(|it| is_control_name(it)));
         nouns.extend(names.map(|name| (name.into(), Noun { param: Some(param), ..Noun::default() })));
     }
