@@ -1,25 +1,27 @@
 //! Tries every word on every preset of a folder, and judges each result on a note that the solver did not use.
 //!
-//! `cargo bench -p moondust --bench words -- [FOLDER] [--words "darker,more space"] [--every N] [--key N] [--verbose]`
+//! `cargo bench -p moondust --bench words -- [FOLDER] [--words "darker,more space"] [--every N] [--verbose]`
 //!
-//! Without a folder it takes the factory bank. `--every` takes each Nth preset, and `--key` sets how many semitones
-//! from the audition the judged note lies (4; the solver uses -3, 0, 2, 6 and two of -12, -9, 9, 10, 12 and 21).
-//! The thresholds and the rules of eligibility are the library's own, and are listed in docs/listening.md.
+//! Without a folder it takes the factory bank. The thresholds and the rules of eligibility are the library's own, and
+//! are listed in docs/words.md.
 
 #[path = "../bank/mod.rs"]
 mod bank;
+mod further;
+mod trial;
 
 use std::process::ExitCode;
-use std::time::Instant;
 
 use bank::{BankArgs, Sound, median};
 use clap::Parser;
-use moondust_listen::{Budget, Error, Measures, Wish, Word, measure, shape};
+use further::Finding;
+use moondust_listen::{Error, Level, Wish, Word, measure};
 use rayon::prelude::*;
+use trial::{Trial, Verdict};
 
-/// Darker and brighter have to work within 1 LU on 48 of 52 presets, and the other words on 85 % of those eligible.
-const BRIGHTNESS_SHARE: f32 = 48.0 / 52.0;
-const OTHER_SHARE: f32 = 0.85;
+/// Darker and brighter have to work on every preset that has overtones, and the other words on this share of those eligible.
+const OTHER_SHARE: f32 = 0.9;
+const HELD_SPACE_SHARE: f32 = 44.0 / 52.0;
 
 #[derive(Parser)]
 struct Args {
@@ -27,31 +29,24 @@ struct Args {
     bank: BankArgs,
     #[arg(long, value_delimiter = ',')]
     words: Vec<String>,
+    /// Semitones from the audition to the judged note. The solver uses -3, 0, 5 and two of -12, -9, 9, 10, 12 and 21
     #[arg(long, default_value_t = 4, allow_negative_numbers = true)]
     key: i8,
+    /// Solve one at a time with the spare cores' help, as a request is, and not a preset on each core
+    #[arg(long)]
+    timed: bool,
+    /// Follow each word with its opposite
+    #[arg(long)]
+    back: bool,
+    /// With --back, hide the last step, as when the result was saved under another name
+    #[arg(long)]
+    without_history: bool,
+    /// Also put each word on a controller
+    #[arg(long)]
+    controller: bool,
     /// Print every solve, and not only those that fall short
     #[arg(long)]
     verbose: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Verdict {
-    Met,
-    Refused,
-    /// The right way, but under the threshold.
-    Faint,
-    WrongWay,
-}
-
-struct Solve {
-    verdict: Verdict,
-    is_eligible: bool,
-    /// The loudness is within 1 LU, and it clips no more than it did.
-    is_level_held: bool,
-    thresholds: f32,
-    parameters: usize,
-    seconds: f32,
-    detail: String,
 }
 
 fn main() -> anyhow::Result<ExitCode> {
@@ -66,101 +61,80 @@ fn main() -> anyhow::Result<ExitCode> {
         "| Word | Eligible | Met | Share | Level held too | Refused | Faint | Wrong way | Median change | Median controls |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let level = |sound: &Sound| Ok(measure(&sound.audition.transposed(args.key).render(&sound.patch)?)?.level);
+    let levels = sounds.par_iter().map(level).collect::<Result<Vec<Level>, Error>>()?;
     let (mut is_passing, mut seconds) = (true, Vec::new());
+    let [mut held_spaces, mut returns, mut paths] = [(); 3].map(|()| Vec::new());
     for word in words {
-        let solves = sounds.par_iter().map(|sound| solve(sound, word, args.key)).collect::<Result<Vec<_>, _>>()?;
-        for (sound, solve) in sounds.iter().zip(&solves) {
-            if args.verbose
-                || !solve.is_level_held
-                || solve.verdict != Verdict::Met && (solve.is_eligible || solve.verdict == Verdict::WrongWay)
-            {
-                eprintln!("{word}, {}: {:?}, {:.1} s. {}", sound.name, solve.verdict, solve.seconds, solve.detail);
-            }
+        let tried = |sound: (&Sound, &Level)| Trial::of(sound, word, args.key, args.timed);
+        let trials: Vec<Trial> = if args.timed {
+            sounds.iter().zip(&levels).map(tried).collect::<Result<_, _>>()?
+        } else {
+            sounds.par_iter().zip(&levels).map(tried).collect::<Result<_, _>>()?
+        };
+        for (sound, trial) in sounds.iter().zip(&trials).filter(|(_, trial)| args.verbose || trial.falls_short()) {
+            eprintln!("{word}, {}: {:?}, {:.2} s. {}", sound.name, trial.verdict, trial.seconds, trial.detail);
         }
-        is_passing &= print_row(word, &solves);
-        seconds.extend(solves.iter().map(|solve| solve.seconds));
+        is_passing &= print_row(word, &trials);
+        seconds.extend(trials.iter().map(|trial| trial.seconds));
+
+        let follow_up = |check: &(dyn Fn(&Sound, &Trial) -> Result<Option<Finding>, Error> + Sync)| {
+            let found = sounds.par_iter().zip(&trials).map(|(sound, trial)| {
+                let finding = check(sound, trial)?;
+                if let Some(finding) = finding.as_ref().filter(|it| args.verbose || !it.holds) {
+                    eprintln!("{word}, {}: {}", sound.name, finding.detail);
+                }
+                Ok(finding.map(|it| it.holds))
+            });
+            found.filter_map(Result::transpose).collect::<Result<Vec<bool>, Error>>()
+        };
+        if word.name() == "more space" {
+            held_spaces = follow_up(&further::held_space)?;
+        }
+        if args.back {
+            returns.extend(follow_up(&|sound, trial| further::way_back(sound, word, trial, !args.without_history))?);
+        }
+        if args.controller {
+            paths.extend(follow_up(&|sound, _| further::on_controller(sound, word))?);
+        }
     }
+    println!();
+    is_passing &= print_share("\"More space\" is heard after a held note", &held_spaces, HELD_SPACE_SHARE);
+    is_passing &= print_share("The opposite word leads back", &returns, 1.0);
+    is_passing &= print_share("On a controller a word grows steadily at the same loudness", &paths, 1.0);
     let longest_s = seconds.iter().copied().fold(0.0, f32::max);
-    println!("\nA solve took {:.2} s at the median and {longest_s:.1} s at most, on one thread.", median(seconds));
+    let how = if args.timed { "with the spare cores" } else { "on one thread" };
+    println!("A solve took {:.3} s at the median and {longest_s:.2} s at most, {how}.", median(seconds));
     Ok(if is_passing { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn solve(sound: &Sound, word: Word, semitones: i8) -> Result<Solve, Error> {
-    let started = Instant::now();
-    let shaped = shape(&sound.patch, &[word.into()], &sound.audition, &Budget::default());
-    let seconds = started.elapsed().as_secs_f32();
-    let judged = sound.audition.transposed(semitones);
-    let (after, report) = match shaped {
-        Ok(shaped) => (shaped.patch.clone(), shaped.to_string().replace('\n', " ")),
-        Err(Error::NoRoom(reason)) => (sound.patch.clone(), reason),
-        Err(error) => return Err(error),
-    };
-    let shift = word.shift(&sound.patch, &after, &judged)?;
-    let parameters = sound.patch.differences(&after).count();
-    let mut solve = Solve {
-        verdict: Verdict::Refused,
-        is_eligible: shift.is_eligible,
-        is_level_held: true,
-        thresholds: shift.thresholds,
-        parameters,
-        seconds,
-        detail: report,
-    };
-    if parameters > 0 {
-        let (old, new) = (measure(&judged.render(&sound.patch)?)?, measure(&judged.render(&after)?)?);
-        let harm = harm(word, &old, &new);
-        solve.is_level_held = harm.is_none();
-        solve.verdict = match shift.thresholds {
-            // A tenth of the threshold is within what two notes of the same sound differ by.
-            ..-0.1 => Verdict::WrongWay,
-            ..1.0 => Verdict::Faint,
-            _ => Verdict::Met,
-        };
-        let changes: Vec<_> = sound
-            .patch
-            .differences(&after)
-            .map(|id| format!("{} {}>{}", id.id(), sound.patch[id], after[id]))
-            .collect();
-        solve.detail = format!(
-            "{:.1} thresholds. {}{} [{}]",
-            shift.thresholds,
-            harm.unwrap_or_default(),
-            solve.detail,
-            changes.join(", ")
-        );
+/// This and the next say whether the target is reached.
+fn print_share(claim: &str, findings: &[bool], least_share: f32) -> bool {
+    let count = findings.iter().filter(|&&holds| holds).count();
+    if !findings.is_empty() {
+        println!("{claim} in {count} of {} cases.", findings.len());
     }
-    Ok(solve)
+    count as f32 >= least_share * findings.len() as f32 - 1e-3
 }
 
-fn harm(word: Word, old: &Measures, new: &Measures) -> Option<String> {
-    let strayed_lu = new.level.integrated_lufs - old.level.integrated_lufs;
-    if strayed_lu.abs() > 1.0 && !["louder", "quieter"].contains(&word.name()) {
-        return Some(format!("Loudness {strayed_lu:+.1} LU. "));
-    }
-    let (old_peak, new_peak) = (old.level.peak_dbfs, new.level.peak_dbfs);
-    (new_peak > 0.0 && new_peak > old_peak + 0.1).then(|| format!("Peak {old_peak:+.1} to {new_peak:+.1} dBFS. "))
-}
-
-/// Whether the word reaches its target.
-fn print_row(word: Word, solves: &[Solve]) -> bool {
-    let eligible: Vec<&Solve> = solves.iter().filter(|solve| solve.is_eligible).collect();
-    let count = |verdict| eligible.iter().filter(|solve| solve.verdict == verdict).count();
-    let wrong = solves.iter().filter(|solve| solve.verdict == Verdict::WrongWay).count();
-    let met = eligible.iter().filter(|solve| solve.verdict == Verdict::Met);
-    let held = met.clone().filter(|solve| solve.is_level_held).count();
+fn print_row(word: Word, trials: &[Trial]) -> bool {
+    let eligible: Vec<&Trial> = trials.iter().filter(|trial| trial.is_eligible).collect();
+    let count = |verdict| eligible.iter().filter(|trial| trial.verdict == verdict).count();
+    let wrong = trials.iter().filter(|trial| trial.verdict == Verdict::WrongWay).count();
+    let met = eligible.iter().filter(|trial| trial.verdict == Verdict::Met);
+    let held = met.clone().filter(|trial| trial.is_level_held).count();
     let share = if eligible.is_empty() { 1.0 } else { count(Verdict::Met) as f32 / eligible.len() as f32 };
     println!(
-        "| {word} | {} | {} | {:.0} % | {} | {} | {} | {wrong} | {:.1}× | {} |",
+        "| {word} | {} | {} | {:.0} % | {held} | {} | {} | {wrong} | {:.1}× | {} |",
         eligible.len(),
         count(Verdict::Met),
         100.0 * share,
-        held,
         count(Verdict::Refused),
         count(Verdict::Faint),
-        median(met.clone().map(|solve| solve.thresholds).collect()),
-        median(met.map(|solve| solve.parameters as f32).collect()),
+        median(met.clone().map(|trial| trial.thresholds).collect()),
+        median(met.map(|trial| trial.parameters as f32).collect()),
     );
+    let is_excused = |trial: &&Trial| trial.verdict == Verdict::Met || trial.detail.contains("nearly a pure tone");
     let is_brightness = ["darker", "brighter"].contains(&word.name());
-    wrong == 0
-        && if is_brightness { held as f32 / solves.len() as f32 >= BRIGHTNESS_SHARE } else { share >= OTHER_SHARE }
+    wrong == 0 && if is_brightness { eligible.iter().all(is_excused) } else { share >= OTHER_SHARE }
 }
