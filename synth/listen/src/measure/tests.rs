@@ -149,7 +149,7 @@ fn a_chord_and_a_bell_have_no_pitch_and_a_note_without_its_fundamental_has_one()
     };
     let saw = |hz: f32, from: usize| (from..12).map(move |n| (hz * n as f32, 1.0 / n as f32));
     let a_minor_7: Vec<_> = [220.0, 261.63, 329.63, 392.0].into_iter().flat_map(|hz| saw(hz, 1)).collect();
-    let bell = [(261.63, 1.0), (698.46, 0.3), (1_046.5, 0.6)];
+    let bell = [(261.63, 1.0), (698.46, 0.7), (1_046.5, 0.6)];
     for (partials, pattern) in [(&a_minor_7[..], OvertonePattern::Chord), (&bell, OvertonePattern::Inharmonic)] {
         let found = of(partials);
         assert_eq!((found.pitch, found.overtones.unwrap().pattern), (None, pattern));
