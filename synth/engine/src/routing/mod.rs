@@ -158,11 +158,6 @@ impl Router {
         routes.filter(|(_, route)| shared_param(route.target).is_none())
     }
 
-    #[inline(always)]
-    pub fn moves(&self, param: Param) -> bool {
-        self.voice_routes().any(|(_, route)| route.target == RouteTarget::Param(param))
-    }
-
     fn reads(&self, source: RouteSource) -> bool {
         self.slots[..self.used].iter().flat_map(|slot| slot.route).any(|it| it.source == source || it.via == source)
     }

@@ -19,7 +19,6 @@ use crate::dsp::set_bits;
 use crate::dsp::transpose::{WIDEST, gather, transpose};
 use crate::groups::FILTERS;
 use crate::menus::FilterModel;
-use crate::routing::Router;
 use crate::shared_lfos::{MOD_CUTOFFS, SharedLfos, Swept};
 
 const CUTOFF_LAG_S: f32 = 0.004;
@@ -48,7 +47,7 @@ pub struct Bank {
     own_noise_level: LaneRamp,
     has_own_noise: bool,
     /// Routes move something here, so each voice must hand in its values.
-    has_own_values: bool,
+    pub has_own_values: bool,
     stages: [FilterStage; 3],
     mod_filters: [ModFilter; 2],
     lag_share: f32,
@@ -100,18 +99,23 @@ impl Bank {
         }
     }
 
-    /// Notes which of its values the routes give each voice for itself.
-    pub fn follow_routes(&mut self, router: &Router) {
-        self.has_own_noise = router.moves(Param::NoiseLevel);
-        self.has_own_values = self.has_own_noise;
-        for (stage, params) in self.stages.iter_mut().zip(&FILTERS) {
-            stage.own.is_used = router.moves(params.resonance);
-            self.has_own_values |= stage.own.is_used;
+    /// Notes which of its values the voices have for themselves. While routes leave one where the knob has it, the
+    /// shared value serves, which is quicker and rounds as it does with no routes.
+    pub fn choose_values<'a>(&mut self, shared: &LaneValues, routed: impl Iterator<Item = &'a LaneValues>) {
+        let (mut noise, mut resonances, mut cutoffs) = (false, [false; FILTERS.len()], [false; 2]);
+        for own in routed {
+            noise |= own.noise_level != shared.noise_level;
+            for (index, differs) in resonances.iter_mut().enumerate() {
+                *differs |= own.resonances[index].amount != shared.resonances[index].amount;
+            }
+            for (index, differs) in cutoffs.iter_mut().enumerate() {
+                *differs |= own.mod_cutoffs_hz[index] != shared.mod_cutoffs_hz[index];
+            }
         }
-        for (filter, params) in self.mod_filters.iter_mut().zip(&FILTERS[1..]) {
-            filter.has_own_cutoff = router.moves(params.cutoff);
-            self.has_own_values |= filter.has_own_cutoff;
-        }
+        self.stages.iter_mut().zip(resonances).for_each(|(stage, differs)| stage.own.is_used = differs);
+        self.mod_filters.iter_mut().zip(cutoffs).for_each(|(filter, differs)| filter.has_own_cutoff = differs);
+        self.has_own_noise = noise;
+        self.has_own_values = noise || resonances.contains(&true) || cutoffs.contains(&true);
     }
 
     #[inline(always)]

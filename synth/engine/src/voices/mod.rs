@@ -161,7 +161,6 @@ impl Voices {
         self.constants.configure(controls, jump);
         self.constants.has_model = self.bank.models.is_heard();
         if router.has_changed {
-            self.bank.follow_routes(router);
             self.constants.has_swell = !router.takes_pressure;
         } else if !jump && !controls.changed(settings::SECTIONS) {
             return;
@@ -337,6 +336,10 @@ impl Voices {
                 }
             }
         });
+        if self.settings.own != 0 || self.bank.has_own_values {
+            let routed = set_bits(self.settings.own).map(|index| &self.settings.of(index).lanes);
+            self.bank.choose_values(&self.settings.shared.lanes, routed);
+        }
         if self.bank.needs_values() {
             self.bank.set_values(set_bits(self.sounding).map(|index| (index, &self.settings.of(index).lanes)));
         }

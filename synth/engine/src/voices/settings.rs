@@ -136,6 +136,8 @@ pub struct VoiceSettings {
     /// Oscillator 1, oscillator 2 and the sub.
     pub sources: [OscillatorMix; 3],
     pub has_sub: bool,
+    /// The stack's share for which the sources' levels were combined, if they still hold.
+    combined_for: Option<f32>,
     pub stack: StackSettings,
     pub ring_gain: Follower,
     pub lanes: LaneValues,
@@ -165,6 +167,7 @@ impl VoiceSettings {
         let shared = controls.shared;
         if changes.has_any(&[Section::Oscillators, Section::Sub]) {
             self.configure_oscillators(controls, jump);
+            self.combined_for = None;
         }
         if changes.has_any(&[Section::Filter, Section::FilterEnvelope]) {
             let (amount, as_adsr) = (controls.get(FilterEnvAmount) / 100.0, shared[FilterEnvMode]);
@@ -230,6 +233,12 @@ impl VoiceSettings {
 
     #[inline(always)]
     pub fn combine_levels<S: Simd>(&mut self, simd: S, lfos: &SharedLfos, stack_share: &Ramp) {
+        let has_tremolo = lfos.moves(Swept::Osc1Level) || lfos.moves(Swept::Osc2Level);
+        let still_share = Some(stack_share[0]).filter(|&share| !has_tremolo && stack_share.is_always(share));
+        if still_share.is_some() && self.combined_for == still_share {
+            return;
+        }
+        self.combined_for = still_share;
         let tremolos = [lfos.factor(Swept::Osc1Level), lfos.factor(Swept::Osc2Level), &Frames::ONES];
         let stack_shares = [stack_share, stack_share, &Frames::ZEROS];
         for ((source, tremolo), stack_share) in self.sources.iter_mut().zip(tremolos).zip(stack_shares) {

@@ -188,3 +188,17 @@ fn a_release_that_an_lfo_keeps_moving_still_ends_within_the_tail() {
         0
     );
 }
+
+#[test]
+fn routes_at_rest_leave_every_sample_as_it_was() {
+    let sound =
+        patch(&["osc1Waveform=Saw noiseLevel=0.1 filterResonance=0.5 modFilter1Show=on modFilter1LinkToMaster=off"]);
+    let lines = ["filterResonance", "noiseLevel", "modFilter1Cutoff", "filterCutoff", "amp", "masterVolume"]
+        .map(|target| format!("Macro 1 -> {target} 20%"));
+    let [plain, with_routes] = [&sound, &routed(&sound, &lines.join(";"))].map(|sound| {
+        let mut take = Take::new(sound);
+        take.send(on(48)).wait(0.1).send(on(55)).wait(0.1);
+        take
+    });
+    assert_eq!(plain.distance(&with_routes), 0.0);
+}
