@@ -88,7 +88,7 @@ fn a_narrow_pulse_through_a_ladder_is_beyond_space_dusts_controls_but_not_ours()
     let wanted = pluck().with(Osc1PulseWidth, 14.0).with(FilterModel, ladder).with(FilterCutoff, 1500.0);
     let audio = play(&wanted, &[(0.0, 0.4, 45)], 48_000, 0.8);
     let [ours, old] =
-        [false, true].map(|space_dust_only| search(&audio, &Request { space_dust_only, ..from_init() }, 1_200).best);
+        [false, true].map(|space_dust_only| search(&audio, &Request { space_dust_only, ..from_init() }, 2_400).best);
     assert!(
         ours.distance_db < 1.0 && ours.distance_db < old.distance_db,
         "{} and {}",

@@ -39,10 +39,10 @@ fn the_ends_are_exact_and_the_loudness_keeps_to_the_line() {
 
 #[test]
 fn routes_are_paired_by_what_they_connect_and_the_others_fade() {
-    let from = patch(&[], &["Velocity -> pan 20 %", "Voice LFO 1 -> pitch 1 st"]);
-    let to = patch(&[("modEnvDecay", "2 s")], &["Voice LFO 1 -> pitch 3 st", "Mod Env -> pitch 12 st"]);
+    let from = patch(&[], &["Velocity -> pan 20 %", "Voice LFO 1 -> pitch 1.2 st"]);
+    let to = patch(&[("modEnvDecay", "2 s")], &["Voice LFO 1 -> pitch 3.6 st", "Mod Env -> pitch 12 st"]);
     let half = morph(&from, &to).at(0.5).unwrap();
-    let expected = patch(&[], &["Velocity -> pan 10 %", "Voice LFO 1 -> pitch 2 st", "Mod Env -> pitch 6 st"]);
+    let expected = patch(&[], &["Velocity -> pan 10 %", "Voice LFO 1 -> pitch 2.4 st", "Mod Env -> pitch 6 st"]);
     assert_eq!((routes(&half), half[ModEnvDecay]), (routes(&expected), 2.0));
 }
 
