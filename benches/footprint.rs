@@ -19,7 +19,7 @@ const INSTANCES: usize = 32;
 
 fn main() -> ExitCode {
     let seconds = live::argument_or(10);
-    let home = live::home_with("Halo Pad");
+    let home = live::home();
     let mut client = Client::start(&home);
     let (mut held, mut sides, mut starts, mut memory_mb) =
         (Vec::new(), Vec::new(), Vec::new(), vec![resident_mb("self")]);

@@ -23,7 +23,7 @@ const SETTLE: Duration = Duration::from_millis(40);
 
 fn main() -> ExitCode {
     let trials = live::argument_or(500);
-    let home = live::home_with("Halo Pad");
+    let home = live::home();
     let (instance, _running) = live::plugin(&home);
     let mut client = Client::start(&home);
     client.ok("get_status", json!({}));

@@ -58,7 +58,7 @@ struct Tally {
 
 fn main() -> ExitCode {
     let seconds = live::argument_or(600);
-    let home = live::home_with("Halo Pad");
+    let home = live::home();
     let (instance, _running) = live::plugin(&home);
     instance.apply(Edit::new(Author::Editor, batch(0))).expect("the first batch");
     let audio = instance.audio_side(RATE_HZ);

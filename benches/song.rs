@@ -28,10 +28,11 @@ struct Args {
 }
 
 /// The example's chorus over and over, with the one track that rests there playing as well.
-/// Each track's cutoff and volume never stop moving.
+/// Each track's cutoff and volume never stop moving, and the pad and the lead are sounds with unison and the hall.
 fn song_of(choruses: u32) -> anyhow::Result<String> {
     let arrangement = EXAMPLE.lines().find(|line| line.starts_with("arrangement")).context("no arrangement")?;
-    let looped = EXAMPLE.replace(arrangement, &format!("limiter = true\narrangement = [\"chorus*{choruses}\"]"));
+    let heavier = EXAMPLE.replace("Nebula Pad", "Penumbra Ladder Pad").replace("Comet Lead", "Corona Supersaw");
+    let looped = heavier.replace(arrangement, &format!("limiter = true\narrangement = [\"chorus*{choruses}\"]"));
     let ducked = looped.replace("[tracks.pad]\n", "[tracks.pad]\nduck = { by = \"kick\" }\n");
     let tracks = EXAMPLE.lines().filter_map(|line| line.strip_prefix("[tracks.")?.strip_suffix(']'));
     let lanes: String = tracks

@@ -12,11 +12,13 @@ use moondust_test_rig::Home;
 pub const RATE_HZ: f32 = 48_000.0;
 pub const BLOCK_FRAMES: usize = 128;
 pub const PRESET: &str = "Bench";
+/// It has unison, the ladder filter, routes, the chorus and the hall.
+const FACTORY_SOUND: &str = "Penumbra Ladder Pad";
 
 /// A home with a factory sound saved as [`PRESET`]. Saves should meet a real disk, so `TMPDIR` should be on one.
-pub fn home_with(factory_name: &str) -> Home {
+pub fn home() -> Home {
     let home = Home::new();
-    factory_sound(factory_name).expect("a factory sound").write(&home.preset_path(PRESET)).expect("a preset file");
+    factory_sound(FACTORY_SOUND).expect("a factory sound").write(&home.preset_path(PRESET)).expect("a preset file");
     home
 }
 
