@@ -1,4 +1,4 @@
-//! How loud a patch is on each key. Every key is played, as a resonance can be narrower than a semitone.
+//! How loud a patch is on each key.
 
 use std::ops::RangeInclusive;
 
@@ -51,12 +51,17 @@ impl KeyLevel {
     }
 }
 
-/// One for each of [`KEYS`], on all cores.
-pub fn levels(performance: &Performance) -> Vec<KeyLevel> {
+/// At rest every key is played, as an echo's resonances can be narrower than a semitone. With controllers raised, of
+/// which there are up to six ways, every third key is played first.
+pub fn first_keys(performance: &Performance) -> Vec<u8> {
+    KEYS.step_by(if performance.raised.is_empty() { 1 } else { 3 }).collect()
+}
+
+/// One for each key, on all cores.
+pub fn levels(performance: &Performance, keys: &[u8]) -> Vec<KeyLevel> {
     let hold_blocks = performance.hold_blocks();
-    KEYS.into_par_iter()
-        .map(|key| follow_note(&mut performance.press(key, DEFAULT_RATE_HZ), key, hold_blocks))
-        .collect()
+    let level = |&key: &u8| follow_note(&mut performance.press(key, DEFAULT_RATE_HZ), key, hold_blocks);
+    keys.par_iter().map(level).collect()
 }
 
 fn follow_note(engine: &mut Engine, key: u8, hold_blocks: usize) -> KeyLevel {

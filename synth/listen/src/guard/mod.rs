@@ -9,9 +9,8 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
-use std::sync::Arc;
 
 use moondust_engine::menus::{Menu, RouteSource};
 use moondust_engine::{Patch, Tuning};
@@ -20,7 +19,7 @@ use moondust_score::note_name;
 use crate::Audition;
 use crate::decibels::FLOOR_DB;
 use crate::report::units::tenths;
-use keyboard::{KEYS, KeyLevel};
+use keyboard::{KEYS, KeyLevel, first_keys};
 use performance::{Performance, WayToPlay, hurried, ways_to_play};
 use screen::TestNotes;
 
@@ -33,6 +32,8 @@ const LEAST_RISE_DB: f32 = 0.01;
 const SLIGHT_RISE_DB: f32 = 6.0;
 /// An estimated peak must stay this far below the ceiling.
 const ESTIMATE_MARGIN_DB: f32 = 6.0;
+/// A semitone away, the narrowest bell of the equalizer falls short of its peak by less than this, up to 14 dB of gain.
+const NEXT_KEY_MARGIN_DB: f32 = 8.0;
 const REMEMBERED_SOUNDS: usize = 128;
 /// As many as there are ways to play one sound.
 const REMEMBERED_TEST_NOTES: usize = 7;
@@ -106,9 +107,16 @@ pub struct LevelGuard {
 
 struct KnownSound {
     performance: Performance,
-    /// On any key. Without `levels` it is an estimate that errs on the loud side.
+    /// On any key. Until the sound is measured it is an estimate that errs on the loud side.
     highest_peak_dbfs: f32,
-    levels: Option<Arc<[KeyLevel]>>,
+    /// Of the keys that have been played.
+    levels: BTreeMap<u8, KeyLevel>,
+}
+
+impl KnownSound {
+    fn is_measured(&self) -> bool {
+        first_keys(&self.performance).iter().all(|key| self.levels.contains_key(key))
+    }
 }
 
 /// The gain is in dB.
@@ -130,7 +138,7 @@ impl LevelGuard {
         for way in ways_to_play([sound.patch].into_iter()) {
             let performance = sound.played(tempo_bpm, &way);
             if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + SLIGHT_RISE_DB) {
-                self.levels(&performance);
+                self.levels(&performance, &first_keys(&performance));
             }
         }
     }
@@ -139,17 +147,28 @@ impl LevelGuard {
         if matches!(before, [before] if self.is_harmless(before, after)) {
             return None;
         }
+        let mut keys = first_keys(&after.0);
+        if keys.len() < KEYS.len() {
+            let near_a_limit = self.jumps(before, &(after.0.clone(), after.1 + NEXT_KEY_MARGIN_DB), &keys);
+            let around = near_a_limit.iter().flat_map(|jump| jump.key - 1..=jump.key + 1);
+            keys = around.filter(|key| KEYS.contains(key)).collect();
+        }
+        self.jumps(before, after, &keys).into_iter().min_by(|a, b| b.peak_dbfs.total_cmp(&a.peak_dbfs))
+    }
+
+    /// The sounds before are played only on the keys where the new one is loud.
+    fn jumps(&mut self, before: &[PerformanceAndGain], after: &PerformanceAndGain, keys: &[u8]) -> Vec<LevelJump> {
         let limit_dbfs = if before.is_empty() { CEILING_DBFS } else { NEAR_FULL_SCALE_DBFS };
-        let levels = self.levels(&after.0);
-        let levels = KEYS.zip(levels.iter().map(|level| level.amplified(after.1)));
-        let mut loud: Vec<(u8, KeyLevel)> = levels.filter(|(_, level)| level.peak_dbfs > limit_dbfs).collect();
-        loud.sort_by(|(_, a), (_, b)| b.peak_dbfs.total_cmp(&a.peak_dbfs));
-        loud.into_iter().find_map(|(key, new)| {
-            let on_key = |(sound, gain_db): &PerformanceAndGain| {
-                self.levels(sound)[usize::from(key - KEYS.start())].amplified(*gain_db)
-            };
-            judge(key, before.iter().map(on_key).fold(KeyLevel::SILENCE, KeyLevel::max), new)
-        })
+        let new = self.levels(&after.0, keys).into_iter().map(|level| level.amplified(after.1));
+        let (keys, new): (Vec<u8>, Vec<KeyLevel>) =
+            keys.iter().copied().zip(new).filter(|(_, level)| level.peak_dbfs > limit_dbfs).unzip();
+        let mut old = vec![KeyLevel::SILENCE; keys.len()];
+        for (sound, gain_db) in before {
+            for (loudest, level) in old.iter_mut().zip(self.levels(sound, &keys)) {
+                *loudest = loudest.max(level.amplified(*gain_db));
+            }
+        }
+        keys.into_iter().zip(old).zip(new).filter_map(|((key, old), new)| judge(key, old, new)).collect()
     }
 
     /// Whether the change is safe for reasons that are quick to find.
@@ -176,23 +195,30 @@ impl LevelGuard {
             return false;
         };
         let known = self.entry(after);
-        if known.levels.is_none() {
+        if !known.is_measured() {
             known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
         }
         has_room(known.highest_peak_dbfs + gain_db)
     }
 
-    fn levels(&mut self, performance: &Performance) -> Arc<[KeyLevel]> {
+    fn levels(&mut self, performance: &Performance, keys: &[u8]) -> Vec<KeyLevel> {
         let known = self.entry(performance);
-        let levels = known.levels.get_or_insert_with(|| keyboard::levels(performance).into()).clone();
-        known.highest_peak_dbfs = levels.iter().map(|level| level.peak_dbfs).fold(FLOOR_DB, f32::max);
-        levels
+        let unplayed: Vec<u8> = keys.iter().copied().filter(|key| !known.levels.contains_key(key)).collect();
+        known.levels.extend(unplayed.iter().copied().zip(keyboard::levels(performance, &unplayed)));
+        if known.is_measured() {
+            known.highest_peak_dbfs = known.levels.values().map(|level| level.peak_dbfs).fold(FLOOR_DB, f32::max);
+        }
+        keys.iter().map(|key| known.levels[key]).collect()
     }
 
     /// What is known of a sound, which may be nothing.
     fn entry(&mut self, performance: &Performance) -> &mut KnownSound {
         let place = self.sounds.iter().position(|known| known.performance == *performance);
-        let new = || KnownSound { performance: performance.clone(), highest_peak_dbfs: f32::INFINITY, levels: None };
+        let new = || KnownSound {
+            performance: performance.clone(),
+            highest_peak_dbfs: f32::INFINITY,
+            levels: BTreeMap::new(),
+        };
         let known = place.and_then(|place| self.sounds.remove(place)).unwrap_or_else(new);
         self.sounds.push_front(known);
         self.sounds.truncate(REMEMBERED_SOUNDS);

@@ -35,6 +35,19 @@ fn a_narrow_resonance_is_found_on_its_key() {
 }
 
 #[test]
+fn the_narrowest_bell_on_the_wheel_is_found_between_the_keys_that_are_played_first() {
+    for (key, hz) in [(31, "49"), (68, "415.3"), (95, "1975.5")] {
+        let flat = [("finalEQEnabled", "on"), ("finalEQB3Freq", hz), ("finalEQB3Q", "10"), ("masterVolume", "2")];
+        let flat = patch(&flat).with(EnvSustain, 1.0);
+        assert_eq!(flat[FinalEqB3Q], FinalEqB3Q.range().1);
+        let routed =
+            flat.edited([("macro1", "0")]).unwrap().with_routes(["Wheel -> finalEQB3Gain 13 dB"]).unwrap().patch;
+        let found = jump(&flat, &routed).expect(hz);
+        assert_eq!((found.key, found.raised), (key, Some(RouteSource::Wheel)));
+    }
+}
+
+#[test]
 fn shortening_a_slow_attack_is_a_jump() {
     let slow = patch(&[("osc1Level", "1"), ("masterVolume", "2"), ("envAttack", "8")]);
     assert!(jump(&slow, &slow.clone().with(EnvAttack, 0.01)).is_some());
@@ -100,7 +113,7 @@ fn what_the_screen_calls_slight_adds_little_on_every_key() {
                 _ => {}
             }
         };
-        let [old, new] = [&before, &after].map(|patch| keyboard::levels(&at_rest(patch)));
+        let [old, new] = [&before, &after].map(|patch| keyboard::levels(&at_rest(patch), &Vec::from_iter(KEYS)));
         let most_db = old.iter().zip(&new).map(|(old, new)| new.peak_dbfs - old.peak_dbfs).fold(0.0, f32::max);
         let moved: Vec<_> = before.differences(&after).map(|param| (param, before[param], after[param])).collect();
         assert!(most_db <= rise_db + ESTIMATE_MARGIN_DB, "{most_db} dB, not {rise_db}: {moved:?} in {before:?}");
