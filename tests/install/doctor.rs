@@ -49,7 +49,8 @@ fn a_registration_is_tried_as_it_is_written() {
     let first = user.program.clone();
     user.unpack_into("moved");
     assert_finds(&user, "Cursor", "warn", &["another copy"]);
-    fs::remove_file(first).unwrap();
+    // It is a link to the program that other tests are running, which Windows would not delete.
+    fs::rename(first.parent().unwrap(), user.path("gone")).unwrap();
     assert_finds(&user, "Cursor", "fail", &["does not work", "moondust setup cursor"]);
     user.ok(&["setup", "cursor"]);
     assert_finds(&user, "Cursor", "ok", &["answers"]);

@@ -264,6 +264,8 @@ fn a_half_written_or_deleted_file_changes_nothing() {
         assert_eq!(connection.read().unwrap().patch, before, "{}", &whole[..length]);
     }
     fs::remove_file(home.preset_path("Lead")).unwrap();
+    // On Windows it stays for as long as the watcher has it open.
+    wait_until("the file to go", || !home.preset_path("Lead").exists());
     let sound = connection.read().unwrap();
     assert!(sound.patch == before && sound.status.problems[0].contains("Lead.sdpreset"));
 
