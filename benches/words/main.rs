@@ -23,6 +23,8 @@ use trial::{Trial, Verdict};
 const OTHER_SHARE: f32 = 0.9;
 const HELD_SPACE_SHARE: f32 = 44.0 / 52.0;
 
+type FurtherCheck<'a> = dyn Fn(&Sound, &Trial) -> Result<Option<Finding>, Error> + Sync + 'a;
+
 #[derive(Parser)]
 struct Args {
     #[command(flatten)]
@@ -78,7 +80,7 @@ fn main() -> anyhow::Result<ExitCode> {
         is_passing &= print_row(word, &trials);
         seconds.extend(trials.iter().map(|trial| trial.seconds));
 
-        let follow_up = |check: &(dyn Fn(&Sound, &Trial) -> Result<Option<Finding>, Error> + Sync)| {
+        let follow_up = |check: &FurtherCheck| {
             let found = sounds.par_iter().zip(&trials).map(|(sound, trial)| {
                 let finding = check(sound, trial)?;
                 if let Some(finding) = finding.as_ref().filter(|it| args.verbose || !it.holds) {

@@ -66,6 +66,8 @@ def calls(home):
         ("redo_current_sound", {}, "-> 3 kHz"),
         ("read_current_sound", {}, "filterCutoff: 3 kHz"),
         ("shape_sound", {"words": ["darker"]}, "centroid"),
+        ("vary_sound", {"count": 2}, "candidates"),
+        ("morph_sound", {"to": "Init", "amount": 0.1}, "Init"),
         ("listen", {"wav_file": wav}, "LUFS"),
         ("save_current_sound", {"name": "Darker"}, "Saved"),
         ("find_presets", {"query": "dark bass"}, "Bass"),
