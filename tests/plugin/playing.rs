@@ -303,6 +303,26 @@ fn a_vst3_note_keeps_the_tuning_that_it_starts_with() {
 }
 
 #[test]
+fn vst3_controllers_start_at_their_defaults_and_do_nothing_there() {
+    isolated(|_| {
+        let mut host = Vst3::load();
+        let defaults = host.hidden_defaults();
+        assert_eq!(defaults.len(), 16 * 130);
+        defaults.iter().for_each(|&(id, default)| assert_eq!(host.knob(id), default, "{id}"));
+
+        let hear = |sent: &[(u32, f64)]| {
+            let mut rack = Rack::<Vst3>::with(&[(Param::FilterCutoff, 1000.0), (Param::EnvRelease, 0.05)]);
+            let inputs = sent.iter().map(|&(id, value)| Input::Knob(id, value));
+            rack.play(&inputs.collect::<Vec<_>>(), 0.1);
+            [rack.play(&[On(A3)], 0.3), rack.play(&[Off(A3)], 0.3)].concat()
+        };
+        let plain = hear(&[]);
+        let changes: Vec<_> = hear(&defaults).iter().zip(&plain).map(|(heard, plain)| heard - plain).collect();
+        assert!(peak(&plain) > 0.1 && peak(&changes) < 1e-4, "{}", peak(&changes));
+    });
+}
+
+#[test]
 fn vst3_expressions_do_nothing_at_their_defaults_and_take_an_mpe_controller() {
     isolated(|_| {
         let hear = |expression: Option<(u32, f64)>| {

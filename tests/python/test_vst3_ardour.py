@@ -129,6 +129,12 @@ def test_a_session_plays_a_region_and_reopens_with_an_assistants_edit(tmp_path, 
         assert lua(SAVE) == "0"
     ardour.add_chord_region()
     bright, rate_hz = ardour.export()
+    # Ardour also sends what it reads from the plugin's MIDI controllers, which must leave the sound as it is.
+    midi, offline = ardour.session / "interchange/song/midifiles/chord.mid", tmp_path / "offline.wav"
+    subprocess.run([os.environ["MOONDUST_BIN"], "render", "Comet Lead", "--midi", midi, "--out", offline], check=True)
+    expected = wavfile.read(offline)[1][rate_hz : 2 * rate_hz, 0]
+    assert np.std(bright) == pytest.approx(np.std(expected), rel=0.05)
+    assert centroid_hz(bright, rate_hz) == pytest.approx(centroid_hz(expected, rate_hz), rel=0.05)
 
     with ardour.running() as lua:
         lua(reopen)

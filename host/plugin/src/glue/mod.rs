@@ -1,4 +1,4 @@
-//! Our own entry points around nice-plug's wrappers, and all of the plugin's `unsafe`.
+//! Our own entry points around nice-plug's wrappers.
 //!
 //! nice-plug can change a parameter only while its editor is open, and keeps a copy of every value. So these layers
 //! stand between it and the host, and take over parameter values, state and the tail. Buses, buffers, notes,
@@ -10,8 +10,6 @@
 #![allow(unsafe_code)]
 
 mod clap;
-#[cfg(windows)]
-pub(crate) mod key_hook;
 mod vst3;
 
 use crate::params::Descriptors;

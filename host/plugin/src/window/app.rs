@@ -23,7 +23,7 @@ pub(super) struct EditorApp {
     #[cfg(target_os = "linux")]
     relay: Option<super::key_relay::KeyRelay>,
     #[cfg(windows)]
-    key_hook: Option<crate::glue::key_hook::KeyHook>,
+    key_hook: Option<super::key_hook::KeyHook>,
 }
 
 impl EditorApp {
@@ -70,7 +70,7 @@ impl egui_baseview::App for EditorApp {
             let window = frame.baseview_window();
             if let Ok(RawWindowHandle::Win32(handle)) = window.window_handle().map(|handle| handle.as_raw()) {
                 let keys = self.hosted.keys.clone();
-                _ = self.key_hook.insert(crate::glue::key_hook::KeyHook::new(handle.hwnd.get(), keys));
+                _ = self.key_hook.insert(super::key_hook::KeyHook::new(handle.hwnd.get(), keys));
             }
             // A CLAP's window is made only now that it has a parent, at that display's scale, and with no call of this.
             self.resized(window.size());

@@ -2,6 +2,8 @@
 
 mod app;
 mod embedded;
+#[cfg(windows)]
+mod key_hook;
 #[cfg(target_os = "linux")]
 mod key_relay;
 mod opener;

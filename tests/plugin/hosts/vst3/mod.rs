@@ -52,6 +52,14 @@ impl Vst3 {
         unsafe { [view.onKeyDown(character, code, 0), view.onKeyUp(character, code, 0)][0] == kResultOk }
     }
 
+    /// The id and the default of each hidden parameter. They stand for the MIDI controllers.
+    pub fn hidden_defaults(&self) -> Vec<(u32, f64)> {
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
+        let infos = (0..).map_while(|index| filled(|info| unsafe { self.controller.getParameterInfo(index, info) }));
+        let hidden = infos.filter(|info: &ParameterInfo| info.flags & kIsHidden != 0);
+        hidden.map(|info| (info.id, info.defaultNormalizedValue)).collect()
+    }
+
     /// Each note expression's type and default.
     pub fn expression_defaults(&self) -> Vec<(u32, f64)> {
         let expressions = self.controller.cast::<INoteExpressionController>().unwrap();

@@ -1,6 +1,7 @@
 //! The VST3 component: its life, its buses and its saved state.
 
 use super::midi_changes::MidiChanges;
+use super::midi_positions::MidiPositions;
 use super::reporting::{Reporter, ReportingThread};
 use crate::glue::{read_state, write_state};
 use crate::hosted::{HostRequest, HostedInstance};
@@ -29,6 +30,7 @@ pub(super) struct Component {
     reporting_thread: Mutex<Option<ReportingThread>>,
     factory_host: Option<ComPtr<FUnknown>>,
     pub midi_changes: ComWrapper<MidiChanges>,
+    pub midi_positions: MidiPositions,
     pub is_processing: AtomicBool,
 }
 
@@ -56,6 +58,7 @@ impl Component {
             reporting_thread: Mutex::new(None),
             factory_host,
             midi_changes: ComWrapper::new(MidiChanges::default()),
+            midi_positions: MidiPositions::default(),
             is_processing: false.into(),
         }
     }

@@ -1,6 +1,7 @@
 //! VST3's edit controller. Values come from the store; descriptions and text from nice-plug.
 
 use super::component::Component;
+use super::midi_positions::at_rest;
 use super::view::PlugView;
 use crate::params::from_host_id;
 use std::sync::atomic::Ordering::SeqCst;
@@ -41,6 +42,7 @@ impl IEditControllerTrait for Component {
         if from_host_id(info.id).is_some_and(|param| matches!(param.kind(), moondust_engine::Kind::Choice(_))) {
             info.flags |= kIsList;
         }
+        info.defaultNormalizedValue = at_rest(info.id).unwrap_or(info.defaultNormalizedValue);
         kResultOk
     }
 
@@ -55,13 +57,13 @@ impl IEditControllerTrait for Component {
     unsafe fn getParamNormalized(&self, id: ParamID) -> ParamValue {
         match from_host_id(id) {
             Some(param) => param.to_knob(self.hosted.value(param)).into(),
-            // SAFETY: it takes no pointers.
-            None => unsafe { self.inner.getParamNormalized(id) },
+            None => self.midi_positions.get(id).unwrap_or(0.0),
         }
     }
 
     unsafe fn setParamNormalized(&self, id: ParamID, knob: ParamValue) -> tresult {
-        // The rest are MIDI controllers, which only mean something in `process`.
+        // A MIDI controller is heard only through `process`.
+        self.midi_positions.set(id, knob);
         if let Some(param) = from_host_id(id) {
             self.hosted.offer(param, knob);
             if !self.is_processing.load(SeqCst) {

@@ -17,6 +17,7 @@ mod expressions;
 mod inherited;
 mod keys;
 mod midi_changes;
+mod midi_positions;
 mod posted_task;
 mod processor;
 mod reporting;

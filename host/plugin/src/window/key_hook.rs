@@ -3,6 +3,8 @@
 //! baseview takes every key that is meant for its window out of the thread's queue, with a message hook. Ours is
 //! installed later, so it runs first, and readdresses unused keys to the host's window.
 
+#![allow(unsafe_code)]
+
 use crate::key_sharing::KeySharing;
 use egui::Key;
 use moondust_instance::threads::contain;
