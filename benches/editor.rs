@@ -1,6 +1,6 @@
 //! The time that the editor takes to lay out a frame of each page and turn it into triangles, while a chord sounds.
 //!
-//! `cargo bench -p moondust --bench editor -- [FRAMES]`
+//! `cargo bench -p moondust --bench editor -- [FRAMES] [SOUND]`
 //!
 //! The window is 1200 by 740 at 150 %. What the graphics card then does with the triangles is not counted.
 

@@ -1,6 +1,6 @@
 //! What an instance costs to start, to hold and to leave silent, at 48 kHz. Linux only.
 //!
-//! `cargo bench -p moondust --bench footprint -- [SECONDS]`
+//! `cargo bench -p moondust --bench footprint -- [SECONDS] [SOUND]`
 //!
 //! Each instance has a preset with effects loaded from a file, its socket open and a client connected. It has played a
 //! note, and its host goes on asking for blocks of 128 where many would put it to sleep.

@@ -1,6 +1,6 @@
 //! The time from a request to the first sample that it changes, with audio running in real time in blocks of 128.
 //!
-//! `cargo bench -p moondust --bench latency -- [TRIALS]`
+//! `cargo bench -p moondust --bench latency -- [TRIALS] [SOUND]`
 //!
 //! Requests go through a real `moondust mcp` process and the instance's socket. A second engine plays the same chord
 //! and is never edited, so the first sample that differs from it is the first changed one. The cutoff moves by

@@ -1,6 +1,6 @@
 //! Chords in real time under 50 edits a second, sent through the socket. Every tenth is also saved. Linux only.
 //!
-//! `cargo bench -p moondust --bench soak -- [SECONDS]`
+//! `cargo bench -p moondust --bench soak -- [SECONDS] [SOUND]`
 //!
 //! A real `moondust mcp` adds an edit every two seconds; it renders each one to describe it, so it cannot make 50.
 //!

@@ -1,7 +1,7 @@
 //! How fast `moondust song render` is on an eight-track song of three minutes, and whether one ten times as long needs
 //! more memory. Every track has automation, one ducks, and the limiter is on. Both times include measuring the mix and the tracks, and writing the file.
 //!
-//! `cargo bench -p moondust --bench song -- [--times N]`
+//! `cargo bench -p moondust --bench song -- [--times N] [--unison]`
 
 use std::fs;
 use std::process::{ExitCode, Stdio};
@@ -22,17 +22,21 @@ struct Args {
     /// How many times longer the second song is
     #[arg(long, default_value_t = 10)]
     times: u32,
+    /// Give the pad and the lead sounds with unison, 24 dB filters and the hall
+    #[arg(long)]
+    unison: bool,
     /// Passed by cargo
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 /// The example's chorus over and over, with the one track that rests there playing as well.
-/// Each track's cutoff and volume never stop moving, and the pad and the lead are sounds with unison and the hall.
-fn song_of(choruses: u32) -> anyhow::Result<String> {
+/// Each track's cutoff and volume never stop moving.
+fn song_of(choruses: u32, has_unison: bool) -> anyhow::Result<String> {
     let arrangement = EXAMPLE.lines().find(|line| line.starts_with("arrangement")).context("no arrangement")?;
     let heavier = EXAMPLE.replace("Nebula Pad", "Penumbra Ladder Pad").replace("Comet Lead", "Corona Supersaw");
-    let looped = heavier.replace(arrangement, &format!("limiter = true\narrangement = [\"chorus*{choruses}\"]"));
+    let example = if has_unison { &heavier } else { EXAMPLE };
+    let looped = example.replace(arrangement, &format!("limiter = true\narrangement = [\"chorus*{choruses}\"]"));
     let ducked = looped.replace("[tracks.pad]\n", "[tracks.pad]\nduck = { by = \"kick\" }\n");
     let tracks = EXAMPLE.lines().filter_map(|line| line.strip_prefix("[tracks.")?.strip_suffix(']'));
     let lanes: String = tracks
@@ -49,9 +53,9 @@ fn peak_memory_mb(process: u32) -> Option<f64> {
 }
 
 /// Its speed as a multiple of real time, and its peak memory in MB.
-fn render(choruses: u32) -> anyhow::Result<(f64, f64)> {
+fn render(choruses: u32, has_unison: bool) -> anyhow::Result<(f64, f64)> {
     let home = Home::new();
-    fs::write(home.file("song.toml"), song_of(choruses)?)?;
+    fs::write(home.file("song.toml"), song_of(choruses, has_unison)?)?;
     let (began, mut memory_mb) = (Instant::now(), f64::NAN);
     let mut process = home.command().args(["song", "render", "song.toml", "--json"]).stdout(Stdio::piped()).spawn()?;
     while process.try_wait()?.is_none() {
@@ -68,9 +72,9 @@ fn render(choruses: u32) -> anyhow::Result<(f64, f64)> {
 }
 
 fn main() -> anyhow::Result<ExitCode> {
-    let times = Args::parse().times;
-    let (speed, short_mb) = render(CHORUSES)?;
-    let (_, long_mb) = render(CHORUSES * times)?;
+    let Args { times, unison, .. } = Args::parse();
+    let (speed, short_mb) = render(CHORUSES, unison)?;
+    let (_, long_mb) = render(CHORUSES * times, unison)?;
     let growth = long_mb / short_mb;
     println!("speed: {speed:.1} times real time (target at least {LEAST_SPEED})");
     println!("memory at {times} times the length: {growth:.2} times as much (target at most {MOST_MEMORY_GROWTH})");

@@ -12,13 +12,15 @@ use moondust_test_rig::Home;
 pub const RATE_HZ: f32 = 48_000.0;
 pub const BLOCK_FRAMES: usize = 128;
 pub const PRESET: &str = "Bench";
-/// It has unison, the ladder filter, routes, the chorus and the hall.
-const FACTORY_SOUND: &str = "Penumbra Ladder Pad";
+const USUAL_SOUND: &str = "Halo Pad";
 
-/// A home with a factory sound saved as [`PRESET`]. Saves should meet a real disk, so `TMPDIR` should be on one.
+/// A home with a factory sound saved as [`PRESET`]: the one that an argument names, or else the usual one. Saves should
+/// meet a real disk, so `TMPDIR` should be on one.
 pub fn home() -> Home {
     let home = Home::new();
-    factory_sound(FACTORY_SOUND).expect("a factory sound").write(&home.preset_path(PRESET)).expect("a preset file");
+    let is_name = |argument: &String| argument.starts_with(char::is_alphabetic);
+    let name = std::env::args().skip(1).find(is_name).unwrap_or_else(|| USUAL_SOUND.into());
+    factory_sound(&name).expect("a factory sound's name").write(&home.preset_path(PRESET)).expect("a preset file");
     home
 }
 

@@ -21,7 +21,7 @@ use crate::decibels::FLOOR_DB;
 use crate::report::units::tenths;
 use keyboard::{KEYS, KeyLevel, first_keys};
 use performance::{Performance, WayToPlay, hurried, ways_to_play};
-use screen::TestNotes;
+use screen::Screen;
 
 const LARGEST_STEP_DB: f32 = 12.0;
 const NEAR_FULL_SCALE_DBFS: f32 = -6.0;
@@ -35,8 +35,6 @@ const ESTIMATE_MARGIN_DB: f32 = 6.0;
 /// A semitone away, the narrowest bell of the equalizer falls short of its peak by less than this, up to 14 dB of gain.
 const NEXT_KEY_MARGIN_DB: f32 = 8.0;
 const REMEMBERED_SOUNDS: usize = 128;
-/// As many as there are ways to play one sound.
-const REMEMBERED_TEST_NOTES: usize = 7;
 
 /// A change that adds over 12 dB and ends above -6 dBFS, or that raises a peak to above +12 dBFS.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,8 +99,7 @@ impl<'a> Amplified<'a> {
 pub struct LevelGuard {
     /// The one used last comes first.
     sounds: VecDeque<KnownSound>,
-    /// Of the sounds screened last, which the next change will most likely start from.
-    test_notes: VecDeque<TestNotes>,
+    screen: Screen,
 }
 
 struct KnownSound {
@@ -126,9 +123,17 @@ impl LevelGuard {
     /// What is too loud about going from `before` to `after`, if anything is. Of several sounds before, the loudest
     /// on each key counts. With none there is no step to judge, and only the ceiling applies.
     pub fn jump(&mut self, before: &[Amplified], after: Amplified, tempo_bpm: f64) -> Option<LevelJump> {
-        ways_to_play(before.iter().chain([&after]).map(|sound| sound.patch)).into_iter().find_map(|way| {
-            let heard = |sound: &Amplified| (sound.played(tempo_bpm, &way), sound.gain_db);
-            let jump = self.jump_as_played(&before.iter().map(heard).collect::<Vec<_>>(), &heard(&after))?;
+        let ways = ways_to_play(before.iter().chain([&after]).map(|sound| sound.patch));
+        let heard = |sound: &Amplified, way: &WayToPlay| (sound.played(tempo_bpm, way), sound.gain_db);
+        if let [before] = before
+            && before.patch.routes().eq(after.patch.routes())
+            && self.is_harmless(&Vec::from_iter(ways.iter().map(|way| [heard(before, way), heard(&after, way)])))
+        {
+            return None;
+        }
+        ways.iter().find_map(|way| {
+            let before: Vec<PerformanceAndGain> = before.iter().map(|sound| heard(sound, way)).collect();
+            let jump = self.jump_as_played(&before, &heard(&after, way))?;
             Some(LevelJump { raised: way.raised.first().copied(), ..jump })
         })
     }
@@ -144,7 +149,7 @@ impl LevelGuard {
     }
 
     fn jump_as_played(&mut self, before: &[PerformanceAndGain], after: &PerformanceAndGain) -> Option<LevelJump> {
-        if matches!(before, [before] if self.is_harmless(before, after)) {
+        if matches!(before, [before] if self.is_harmless(&[[before.clone(), after.clone()]])) {
             return None;
         }
         let mut keys = first_keys(&after.0);
@@ -171,34 +176,31 @@ impl LevelGuard {
         keys.into_iter().zip(old).zip(new).filter_map(|((key, old), new)| judge(key, old, new)).collect()
     }
 
-    /// Whether the change is safe for reasons that are quick to find.
-    fn is_harmless(
-        &mut self,
-        (before, old_gain_db): &PerformanceAndGain,
-        (after, gain_db): &PerformanceAndGain,
-    ) -> bool {
+    /// Whether a change is safe for reasons that are quick to find. It is given as before and after, for each way to
+    /// play. The first way has every controller at rest and the last has them all raised, so those two stand for all.
+    fn is_harmless(&mut self, ways: &[[PerformanceAndGain; 2]]) -> bool {
+        let [(before, old_gain_db), (after, gain_db)] = &ways[0];
         let fader_db = gain_db - old_gain_db;
-        if before == after {
+        if ways.iter().all(|[before, after]| before.0 == after.0) {
             return fader_db <= 0.0;
         }
-        let peak_dbfs = self.entry(before).highest_peak_dbfs;
+        let peaks_dbfs: Vec<f32> = ways.iter().map(|[before, _]| self.entry(&before.0).highest_peak_dbfs).collect();
         // Another scale can move keys that the test notes do not play.
-        if peak_dbfs.is_infinite() || before.tuning != after.tuning {
+        if peaks_dbfs.contains(&f32::INFINITY) || before.tuning != after.tuning {
             return false;
         }
-        let kept = self.test_notes.iter().position(|notes| notes.performance == *before);
-        let old = kept.and_then(|place| self.test_notes.remove(place)).unwrap_or_else(|| TestNotes::play(before));
-        self.test_notes.truncate(REMEMBERED_TEST_NOTES - 1);
-        self.test_notes.push_front(TestNotes::play(after));
-        let Some(rise_db) = self.test_notes[0].rise_from(&old).filter(|rise_db| rise_db + fader_db <= SLIGHT_RISE_DB)
+        let outermost = [0, ways.len() - 1].map(|way| ways[way].each_ref().map(|(performance, _)| performance));
+        let Some(rise_db) = self.screen.rise_db(&outermost).filter(|rise_db| rise_db + fader_db <= SLIGHT_RISE_DB)
         else {
             return false;
         };
-        let known = self.entry(after);
-        if !known.is_measured() {
-            known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
-        }
-        has_room(known.highest_peak_dbfs + gain_db)
+        ways.iter().zip(peaks_dbfs).all(|([_, (after, _)], peak_dbfs)| {
+            let known = self.entry(after);
+            if !known.is_measured() {
+                known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
+            }
+            has_room(known.highest_peak_dbfs + gain_db)
+        })
     }
 
     fn levels(&mut self, performance: &Performance, keys: &[u8]) -> Vec<KeyLevel> {

@@ -4,7 +4,10 @@
 //! is slight if the waveform stays nearly the same in every narrow band at every moment. Comparing waveforms, and not
 //! levels, also notices a comb whose teeth have moved within a band.
 
+use std::collections::VecDeque;
+
 use moondust_engine::Param;
+use rayon::prelude::*;
 
 use super::performance::{BLOCKS_A_SECOND, Performance, release};
 use crate::decibels::{db_gain, power_db};
@@ -29,8 +32,38 @@ const LEAST_BINS_A_BAND: usize = 3;
 /// A band is about a semitone wide.
 const BANDS_A_BIN_NUMBER: usize = 16;
 
+/// Before and after, in as many ways as there are to play one sound.
+const REMEMBERED_TEST_NOTES: usize = 14;
+
+/// Keeps the test notes of the sounds that it met last, which the next change will most likely start from.
+#[derive(Default)]
+pub struct Screen {
+    /// The one used last comes first.
+    played: VecDeque<TestNotes>,
+}
+
+impl Screen {
+    /// The most that any band rises in any of these changes, each from a first sound to a second. `None` if one is not slight.
+    pub fn rise_db(&mut self, changes: &[[&Performance; 2]]) -> Option<f32> {
+        let mut unplayed: Vec<&Performance> = Vec::new();
+        for &performance in changes.as_flattened() {
+            match self.played.iter().position(|notes| notes.performance == *performance) {
+                Some(place) => self.played.make_contiguous()[..=place].rotate_right(1),
+                None if unplayed.contains(&performance) => {}
+                None => unplayed.push(performance),
+            }
+        }
+        let new: Vec<TestNotes> = unplayed.into_par_iter().map(TestNotes::play).collect();
+        new.into_iter().for_each(|notes| self.played.push_front(notes));
+        self.played.truncate(REMEMBERED_TEST_NOTES);
+        let notes_of = |performance: &Performance| self.played.iter().find(|notes| notes.performance == *performance);
+        let rises_db = changes.par_iter().map(|&[before, after]| notes_of(after)?.rise_from(notes_of(before)?));
+        rises_db.try_reduce(|| 0.0, |first_db, second_db| Some(first_db.max(second_db)))
+    }
+}
+
 pub struct TestNotes {
-    pub performance: Performance,
+    performance: Performance,
     notes: Vec<TestNote>,
 }
 

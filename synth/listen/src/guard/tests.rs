@@ -1,6 +1,7 @@
 use moondust_engine::{Kind, Param, Param::*};
 use moondust_score::DEFAULT_TEMPO_BPM;
 
+use super::screen::TestNotes;
 use super::*;
 
 fn at_rest(patch: &Patch) -> Performance {
@@ -45,6 +46,15 @@ fn the_narrowest_bell_on_the_wheel_is_found_between_the_keys_that_are_played_fir
         let found = jump(&flat, &routed).expect(hz);
         assert_eq!((found.key, found.raised), (key, Some(RouteSource::Wheel)));
     }
+}
+
+#[test]
+fn a_change_that_is_unheard_at_rest_is_judged_under_the_controllers() {
+    let flat = patch(&[("finalEQEnabled", "on"), ("finalEQB3Freq", "18 kHz"), ("masterVolume", "2")]);
+    let routes = ["Pressure -> pan 10%", "Wheel -> finalEQB3Gain 15 dB"];
+    let routed = flat.edited([("macro1", "0")]).unwrap().with_routes(routes).unwrap().patch;
+    let found = jump(&routed, &routed.clone().with(FinalEqB3Freq, 440.0));
+    assert_eq!(found.map(|found| found.raised), Some(Some(RouteSource::Wheel)));
 }
 
 #[test]
