@@ -28,8 +28,9 @@ const NEAR_FULL_SCALE_DBFS: f32 = -6.0;
 const CEILING_DBFS: f32 = 12.0;
 /// A smaller rise is rounding.
 const LEAST_RISE_DB: f32 = 0.01;
-/// The most that a change may add on the test notes and still count as slight.
-const SLIGHT_RISE_DB: f32 = 6.0;
+/// The most that a change may add on the test notes and still count as slight: at rest, and with a controller raised.
+/// A route may take a knob to the steep end of its travel, where the same change goes further.
+const SLIGHT_RISE_DB: [f32; 2] = [6.0, 9.0];
 /// An estimated peak must stay this far below the ceiling.
 const ESTIMATE_MARGIN_DB: f32 = 6.0;
 /// A semitone away, the narrowest bell of the equalizer falls short of its peak by less than this, up to 14 dB of gain.
@@ -142,7 +143,7 @@ impl LevelGuard {
     pub fn prepare(&mut self, sound: Amplified, tempo_bpm: f64) {
         for way in ways_to_play([sound.patch].into_iter()) {
             let performance = sound.played(tempo_bpm, &way);
-            if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + SLIGHT_RISE_DB) {
+            if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + slight_rise_db(&performance)) {
                 self.levels(&performance, &first_keys(&performance));
             }
         }
@@ -190,11 +191,12 @@ impl LevelGuard {
             return false;
         }
         let outermost = [0, ways.len() - 1].map(|way| ways[way].each_ref().map(|(performance, _)| performance));
-        let Some(rise_db) = self.screen.rise_db(&outermost).filter(|rise_db| rise_db + fader_db <= SLIGHT_RISE_DB)
-        else {
+        let Some(rises_db) = self.screen.rises_db(&outermost) else { return false };
+        if outermost.iter().zip(&rises_db).any(|([_, after], rise_db)| rise_db + fader_db > slight_rise_db(after)) {
             return false;
-        };
-        ways.iter().zip(peaks_dbfs).all(|([_, (after, _)], peak_dbfs)| {
+        }
+        let rises_db = [rises_db[0]].into_iter().chain(std::iter::repeat(rises_db[0].max(rises_db[1])));
+        ways.iter().zip(peaks_dbfs).zip(rises_db).all(|(([_, (after, _)], peak_dbfs), rise_db)| {
             let known = self.entry(after);
             if !known.is_measured() {
                 known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
@@ -226,6 +228,10 @@ impl LevelGuard {
         self.sounds.truncate(REMEMBERED_SOUNDS);
         &mut self.sounds[0]
     }
+}
+
+fn slight_rise_db(performance: &Performance) -> f32 {
+    SLIGHT_RISE_DB[usize::from(!performance.raised.is_empty())]
 }
 
 fn has_room(estimated_peak_dbfs: f32) -> bool {

@@ -2,7 +2,8 @@
 //!
 //! Three test notes are played with a little noise added, which excites every resonance, between keys too. The change
 //! is slight if the waveform stays nearly the same in every narrow band at every moment. Comparing waveforms, and not
-//! levels, also notices a comb whose teeth have moved within a band.
+//! levels, also notices a comb whose teeth have moved within a band. With a controller raised, the guard does not look
+//! for such a comb, and only levels are compared.
 
 use std::collections::VecDeque;
 
@@ -43,8 +44,8 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// The most that any band rises in any of these changes, each from a first sound to a second. `None` if one is not slight.
-    pub fn rise_db(&mut self, changes: &[[&Performance; 2]]) -> Option<f32> {
+    /// The most that any band rises in each change from a first sound to a second. `None` if one is not slight.
+    pub fn rises_db(&mut self, changes: &[[&Performance; 2]]) -> Option<Vec<f32>> {
         let mut unplayed: Vec<&Performance> = Vec::new();
         for &performance in changes.as_flattened() {
             match self.played.iter().position(|notes| notes.performance == *performance) {
@@ -57,8 +58,7 @@ impl Screen {
         new.into_iter().for_each(|notes| self.played.push_front(notes));
         self.played.truncate(REMEMBERED_TEST_NOTES);
         let notes_of = |performance: &Performance| self.played.iter().find(|notes| notes.performance == *performance);
-        let rises_db = changes.par_iter().map(|&[before, after]| notes_of(after)?.rise_from(notes_of(before)?));
-        rises_db.try_reduce(|| 0.0, |first_db, second_db| Some(first_db.max(second_db)))
+        changes.par_iter().map(|&[before, after]| notes_of(after)?.rise_from(notes_of(before)?)).collect()
     }
 }
 
@@ -92,25 +92,29 @@ impl TestNotes {
 
     /// The most that any band has risen, in dB. `None` if the change is not slight.
     pub fn rise_from(&self, earlier: &TestNotes) -> Option<f32> {
+        let compares_waveforms = self.performance.raised.is_empty();
         let mut pairs = self.notes.iter().zip(&earlier.notes);
-        pairs.try_fold(0.0, |most_db: f32, (new, old)| Some(most_db.max(new.rise_from(old)?)))
+        pairs.try_fold(0.0, |most_db: f32, (new, old)| Some(most_db.max(new.rise_from(old, compares_waveforms)?)))
     }
 }
 
 impl TestNote {
-    fn rise_from(&self, old: &TestNote) -> Option<f32> {
+    fn rise_from(&self, old: &TestNote, compares_waveforms: bool) -> Option<f32> {
         let floor = old.powers.iter().copied().fold(0.0, f32::max) * db_gain(2.0 * IGNORED_BELOW_DB);
         // A silent note shows nothing of what other keys do.
         if self.audio.frames() != old.audio.frames() || floor == 0.0 {
             return None;
         }
         let minus = |new: &[f32], old: &[f32]| new.iter().zip(old).map(|(new, old)| new - old).collect();
-        let (left, right) = (minus(&self.audio.left, &old.audio.left), minus(&self.audio.right, &old.audio.right));
-        let differences = band_powers(&Audio { rate_hz: old.audio.rate_hz, left, right });
+        let differences = || {
+            let (left, right) = (minus(&self.audio.left, &old.audio.left), minus(&self.audio.right, &old.audio.right));
+            band_powers(&Audio { rate_hz: old.audio.rate_hz, left, right })
+        };
         let highest_ratio = |powers: &[f32]| {
             powers.iter().zip(&old.powers).map(|(power, old)| power / old.max(floor)).fold(0.0, f32::max)
         };
-        (highest_ratio(&differences) <= LARGEST_DIFFERENCE.powi(2)).then(|| power_db(highest_ratio(&self.powers)))
+        let is_alike = !compares_waveforms || highest_ratio(&differences()) <= LARGEST_DIFFERENCE.powi(2);
+        is_alike.then(|| power_db(highest_ratio(&self.powers)))
     }
 }
 

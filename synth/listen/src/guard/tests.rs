@@ -146,4 +146,12 @@ fn a_small_move_of_the_cutoff_is_slight() {
     let [low, high] = [900.0, 1_100.0].map(|hz| TestNotes::play(&at_rest(&pad.clone().with(FilterCutoff, hz))));
     assert!(high.rise_from(&low).is_some_and(|db| (3.0..4.5).contains(&db)), "{:?}", high.rise_from(&low));
     assert!(low.rise_from(&high).is_some_and(|db| db < 1.0), "{:?}", low.rise_from(&high));
+
+    let played = pad.edited([("filterCutoff", "6.5 kHz")]).unwrap();
+    let played = played.with_routes(["Wheel -> filterCutoff -2.6 oct", "Pressure -> amp 20%"]).unwrap().patch;
+    let [low, high] = [900.0, 1_100.0].map(|hz| played.clone().with(FilterCutoff, hz));
+    let mut guard = LevelGuard::default();
+    guard.prepare(Amplified::new(&low), DEFAULT_TEMPO_BPM);
+    assert_eq!(guard.jump(&[Amplified::new(&low)], Amplified::new(&high), DEFAULT_TEMPO_BPM), None);
+    assert!(guard.sounds.iter().filter(|known| known.performance.patch == high).all(|known| known.levels.is_empty()));
 }
