@@ -1,5 +1,5 @@
 //! Different ways to meet a wish. It is solved freely, and with one block of the synth at a time. If those are too few,
-//! it is solved without the controls that they used, and last the ways are taken further and less far.
+//! it is solved without the controls that they used, and last the ways are taken further.
 
 use moondust_engine::Param;
 
@@ -9,8 +9,9 @@ use crate::shape::variation::DesignedMove;
 use crate::similarity::Cores;
 use crate::{Budget, Error, ShapeRequest, Shaped, Wish, WishResult, shape_by_request};
 
-/// What the wish's amount is multiplied by once the ways have run out, and how the label says so.
-const OTHER_AMOUNTS: [(f32, &str); 3] = [(2.0, ", further"), (0.5, ", less far"), (3.0, ", much further")];
+/// What the wish's amount is multiplied by once the ways have run out, and how the label says so. None is less,
+/// as that could fall short of the wish.
+const OTHER_AMOUNTS: [(f32, &str); 2] = [(2.0, ", further"), (3.0, ", much further")];
 const MOST_ROUNDS_WITHOUT_USED_CONTROLS: usize = 3;
 
 /// One search.
