@@ -52,11 +52,14 @@ impl Vst3 {
         unsafe { [view.onKeyDown(character, code, 0), view.onKeyUp(character, code, 0)][0] == kResultOk }
     }
 
+    fn parameter_infos(&self) -> impl Iterator<Item = ParameterInfo> {
+        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
+        (0..).map_while(|index| filled(|info| unsafe { self.controller.getParameterInfo(index, info) }))
+    }
+
     /// The id and the default of each hidden parameter. They stand for the MIDI controllers.
     pub fn hidden_defaults(&self) -> Vec<(u32, f64)> {
-        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
-        let infos = (0..).map_while(|index| filled(|info| unsafe { self.controller.getParameterInfo(index, info) }));
-        let hidden = infos.filter(|info: &ParameterInfo| info.flags & kIsHidden != 0);
+        let hidden = self.parameter_infos().filter(|info| info.flags & kIsHidden != 0);
         hidden.map(|info| (info.id, info.defaultNormalizedValue)).collect()
     }
 
@@ -153,15 +156,13 @@ impl Host for Vst3 {
         let units: Vec<UnitInfo> =
             // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
             (0..).map_while(|index| filled(|info| unsafe { units.getUnitInfo(index, info) })).collect();
-        // SAFETY: the plugin is loaded, and what it is pointed to outlives the call.
-        let infos = (0..).map_while(|index| filled(|info| unsafe { self.controller.getParameterInfo(index, info) }));
         let describe = |info: ParameterInfo| ParamInfo {
             id: info.id,
             name: string(&info.title),
             group: units.iter().find(|unit| unit.id == info.unitId).map(|unit| string(&unit.name)).unwrap_or_default(),
             is_automatable: info.flags & kCanAutomate != 0,
         };
-        infos.filter(|info: &ParameterInfo| info.flags & kIsHidden == 0).map(describe).collect()
+        self.parameter_infos().filter(|info| info.flags & kIsHidden == 0).map(describe).collect()
     }
 
     fn knob(&mut self, id: u32) -> f64 {
