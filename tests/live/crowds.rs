@@ -35,19 +35,17 @@ fn thirty_two_instances_of_one_preset_are_addressed_one_by_one() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_thousand_instances_come_and_go_under_traffic_and_leave_nothing() {
+    moondust_test_rig::in_own_process(start_and_stop_a_thousand_instances);
+}
+
+#[cfg(target_os = "linux")]
+fn start_and_stop_a_thousand_instances() {
     use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
     use std::time::Duration;
 
     use moondust_instance::{Directory, Edit};
     use moondust_test_rig::wait_until;
 
-    // Threads and files are counted for the whole process, so the test runs itself again, alone.
-    if std::env::var_os("MOONDUST_TEST_ALONE").is_none() {
-        let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
-        let alone = alone.arg("a_thousand_instances").env("MOONDUST_TEST_ALONE", "1").output().unwrap();
-        let report = String::from_utf8_lossy(&alone.stdout);
-        return assert!(report.contains("1 passed"), "{report}");
-    }
     let home = Home::new();
     home.write_preset("Lead", &[]);
     let folders = Folders::under(home.path());

@@ -22,7 +22,6 @@ pub use vst3::Vst3;
 
 use moondust_test_rig::Home;
 use std::path::PathBuf;
-use std::process::Command;
 
 pub const HOST_NAME: &str = "Test Host";
 pub const TRACK_NAME: &str = "Lead & Pad ü";
@@ -124,23 +123,13 @@ fn library(in_bundles: &str) -> PathBuf {
     }
 }
 
-/// Runs the calling test again in a child process, where it has the environment and the thread count to itself,
-/// and where a crash is a failure like any other.
+/// Runs the calling test in a process of its own, with a scratch home in its environment.
 pub fn isolated(test: impl FnOnce(&Home)) {
-    const IN_CHILD: &str = "MOONDUST_TEST_CHILD";
-    if std::env::var_os(IN_CHILD).is_some() {
+    moondust_test_rig::in_own_process(|| {
         let home = Home::new();
         set_environment("MOONDUST_HOME", home.path());
-        return test(&home);
-    }
-    let name = std::thread::current().name().expect("a test's thread").to_owned();
-    let mut child = Command::new(std::env::current_exe().unwrap());
-    child.args(["--exact", &name, "--nocapture"]).env(IN_CHILD, "1").env_remove("DISPLAY");
-    let output = child.output().unwrap();
-    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(output.status.success() && stdout.contains("1 passed"), "{}\n{stdout}\n{stderr}", output.status);
-    assert!(!stderr.contains("panicked"), "{stderr}");
-    print!("{stderr}");
+        test(&home);
+    });
 }
 
 /// Only within [`isolated`], before a plugin is loaded.

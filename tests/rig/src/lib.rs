@@ -3,6 +3,7 @@
 //!
 //! Everything here panics on failure, with a message that names the cause.
 
+mod alone;
 mod audio;
 mod client;
 mod home;
@@ -10,6 +11,7 @@ mod programs;
 mod text;
 mod wait;
 
+pub use alone::in_own_process;
 pub use audio::{Wav, centroid_hz, peak, rms_db, strongest_hz};
 pub use client::{Answer, Client, Pending};
 pub use home::{Home, Run, binary};

@@ -184,14 +184,16 @@ fn instances_hold_no_samples() {
         let status = fs::read_to_string("/proc/self/status").unwrap();
         status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<usize>().unwrap() >> 10
     };
-    let home = Home::new();
-    write_with_sample(&home, "Lead", &"A".repeat(SAMPLE_MB << 20));
-    let before_mb = resident_mb();
-    let instances = [(); 4].map(|()| plugin_with_lead(&home));
-    instances[0].apply(edit(&[(CUTOFF, 500.0)]).with_save(true)).unwrap();
-    assert!(instances.iter().all(|instance| instance.status().preset.warnings[0].contains("samples")));
-    // Other tests use memory meanwhile, and give it back.
-    wait_until("less memory than one sample's", || resident_mb() < before_mb + SAMPLE_MB);
+    moondust_test_rig::in_own_process(|| {
+        let home = Home::new();
+        write_with_sample(&home, "Lead", &"A".repeat(SAMPLE_MB << 20));
+        let before_mb = resident_mb();
+        let instances = [(); 4].map(|()| plugin_with_lead(&home));
+        instances[0].apply(edit(&[(CUTOFF, 500.0)]).with_save(true)).unwrap();
+        assert!(instances.iter().all(|instance| instance.status().preset.warnings[0].contains("samples")));
+        let grown_mb = resident_mb().saturating_sub(before_mb);
+        assert!(grown_mb < SAMPLE_MB, "four instances hold {grown_mb} MB");
+    });
 }
 
 #[test]
