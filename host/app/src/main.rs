@@ -25,7 +25,9 @@ struct CommandLine {
     command: Option<Command>,
 }
 
+// Deferred, so that a command does not wait for the others' help to be put together.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Play the synth from a MIDI keyboard or its window
     Play(commands::play::Args),

@@ -34,6 +34,8 @@ impl Audio {
 }
 
 /// The largest magnitude among the samples.
+// Inlined into a crate that is optimised for size, it would lose its vectors.
+#[inline(never)]
 pub fn peak(samples: &[f32]) -> f32 {
     // Magnitudes order as their bits do, and a maximum of integers is one that the compiler can vectorise.
     f32::from_bits(samples.iter().map(|sample| sample.abs().to_bits() as i32).fold(0, i32::max) as u32)

@@ -37,6 +37,9 @@ pub use measure::level::{Level, Stereo};
 pub use measure::movement::Modulation;
 pub use measure::overtones::{OvertonePattern, Overtones};
 pub use measure::pitch::Pitch;
+/// Shared with Moondust's other crates, and no part of the public interface.
+#[doc(hidden)]
+pub use measure::stft::forward_fft;
 pub use measure::tone::{BANDS, Band, Tone};
 pub use measure::{Measures, measure};
 pub use morph::{Morph, MorphPath};

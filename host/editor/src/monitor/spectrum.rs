@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use egui::{Pos2, lerp, remap_clamp};
-use realfft::RealFftPlanner;
+use moondust_listen::forward_fft;
 
 use crate::canvas::{Canvas, hz_at};
 
@@ -15,21 +15,20 @@ const TILT_DB_PER_OCTAVE: f32 = 3.0;
 const FALL_PER_S: f32 = 1.2;
 
 pub struct LiveSpectrum {
-    planner: RealFftPlanner<f32>,
     /// From 0 at the floor to 1.
     heights: [f32; POINTS],
 }
 
 impl Default for LiveSpectrum {
     fn default() -> Self {
-        Self { planner: RealFftPlanner::new(), heights: [0.0; POINTS] }
+        Self { heights: [0.0; POINTS] }
     }
 }
 
 impl LiveSpectrum {
     pub fn update(&mut self, samples: &[f32], rate_hz: f32, elapsed_s: f32) {
         self.heights = self.heights.map(|height| (height - FALL_PER_S * elapsed_s).max(0.0));
-        let Some(amplitudes) = self.amplitudes(samples) else { return };
+        let Some(amplitudes) = amplitudes(samples) else { return };
         let bin_at = |point: f32| hz_at(point / (POINTS - 1) as f32) / rate_hz * samples.len() as f32;
         let amplitude_of = |bin: usize| amplitudes.get(bin).copied().unwrap_or(0.0);
         for (point, height) in self.heights.iter_mut().enumerate() {
@@ -54,20 +53,20 @@ impl LiveSpectrum {
             .map(|(point, &height)| canvas.at(point as f32 / (POINTS - 1) as f32, height))
             .collect()
     }
+}
 
-    /// Scaled so that a full-scale sine reads 1.
-    fn amplitudes(&mut self, samples: &[f32]) -> Option<Vec<f32>> {
-        if samples.is_empty() {
-            return None;
-        }
-        let length = samples.len() as f32;
-        let hann = |(index, sample): (usize, &f32)| sample * (1.0 - (TAU * index as f32 / length).cos());
-        let mut windowed: Vec<f32> = samples.iter().enumerate().map(hann).collect();
-        let transform = self.planner.plan_fft_forward(samples.len());
-        let mut bins = transform.make_output_vec();
-        transform.process(&mut windowed, &mut bins).ok()?;
-        Some(bins.iter().map(|bin| bin.norm() * 2.0 / length).collect())
+/// Scaled so that a full-scale sine reads 1.
+fn amplitudes(samples: &[f32]) -> Option<Vec<f32>> {
+    if samples.is_empty() {
+        return None;
     }
+    let length = samples.len() as f32;
+    let hann = |(index, sample): (usize, &f32)| sample * (1.0 - (TAU * index as f32 / length).cos());
+    let mut windowed: Vec<f32> = samples.iter().enumerate().map(hann).collect();
+    let transform = forward_fft(samples.len());
+    let mut bins = transform.make_output_vec();
+    transform.process(&mut windowed, &mut bins).ok()?;
+    Some(bins.iter().map(|bin| bin.norm() * 2.0 / length).collect())
 }
 
 #[cfg(test)]

@@ -16,6 +16,11 @@ pub(crate) fn with_planner<T>(plan: impl FnOnce(&mut RealFftPlanner<f32>) -> T) 
     PLANNER.with_borrow_mut(plan)
 }
 
+/// Each crate that makes a planner compiles every kind of transform again, so the editor takes its own from here.
+pub fn forward_fft(frames: usize) -> Arc<dyn RealToComplex<f32>> {
+    with_planner(|planner| planner.plan_fft_forward(frames))
+}
+
 /// The power of two nearest to 85 ms, which is 4096 at 44.1 and 48 kHz: enough to tell a bass's partials apart.
 pub(crate) fn window_frames(rate_hz: u32) -> usize {
     1 << (rate_hz as f32 * 0.085).log2().round() as u32
@@ -37,7 +42,7 @@ pub(crate) struct Stft {
 
 impl Stft {
     pub fn new(rate_hz: u32, window_frames: usize, hop_frames: usize) -> Self {
-        let fft = with_planner(|planner| planner.plan_fft_forward(window_frames));
+        let fft = forward_fft(window_frames);
         // A Hann window's mean square is 3/8. Counting each bin's mirror image undoes the halving for two channels.
         let scale = (8.0f32 / 3.0).sqrt() / window_frames as f32;
         let hann = |n: usize| scale * (0.5 - 0.5 * (TAU * n as f32 / window_frames as f32).cos());
