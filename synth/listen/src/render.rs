@@ -1,6 +1,6 @@
 //! Plays a phrase on a fresh engine, as fast as it goes. The same input always gives the same samples.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use moondust_engine::{Engine, Patch, RATE_RANGE_HZ, Tuning};
 use moondust_score::{MAX_LENGTH_S, Phrase, Playhead};
@@ -14,10 +14,12 @@ pub(crate) const MAX_RENDER_S: f64 = MAX_LENGTH_S + 600.0;
 
 /// Silence is looked for on this grid, so that where a render ends does not depend on its block size.
 const SILENCE_GRID_FRAMES: u64 = 1024;
+/// A search goes to and fro between the full rate and a lower one.
+const MOST_IDLE_ENGINES: usize = 2;
 
 thread_local! {
-    /// Searches render thousands of patches, and resetting an engine is much quicker than making one.
-    static IDLE_ENGINE: Cell<Option<Engine>> = const { Cell::new(None) };
+    /// Searches render thousands of patches, and resetting an engine is much quicker than making one. The newest is last.
+    static IDLE_ENGINES: RefCell<Vec<Engine>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Where a render ends.
@@ -145,7 +147,7 @@ fn render_after(
     options: RenderOptions,
 ) -> Result<Audio, Error> {
     let engine = |rate_hz: f32| {
-        let idle = IDLE_ENGINE.take().filter(|engine| engine.rate_hz() == rate_hz);
+        let idle = IDLE_ENGINES.with_borrow_mut(|idle| idle.extract_if(.., |it| it.rate_hz() == rate_hz).next());
         let mut engine = idle.unwrap_or_else(|| Engine::offline(rate_hz, patch));
         reset(&mut engine, patch);
         engine
@@ -154,7 +156,10 @@ fn render_after(
     let most = renderer.max_frames() as usize;
     let (mut left, mut right) = (vec![0.0; most], vec![0.0; most]);
     let frames = renderer.fill(&mut left, &mut right);
-    IDLE_ENGINE.set(Some(renderer.engine));
+    IDLE_ENGINES.with_borrow_mut(|idle| {
+        idle.push(renderer.engine);
+        idle.drain(..idle.len().saturating_sub(MOST_IDLE_ENGINES));
+    });
     left.truncate(frames);
     right.truncate(frames);
     Ok(Audio { rate_hz: options.rate_hz, left, right })

@@ -78,7 +78,7 @@ fn likeness_by_half_lag(channels: [&[f32]; 2], half_lags: usize) -> Vec<f32> {
         with_planner(|planner| (planner.plan_fft_forward(size), planner.plan_fft_inverse(2 * size)));
     let (mut bins, mut power) = (forward.make_output_vec(), inverse.make_input_vec());
     let mut squares = vec![0.0; frame_len];
-    for samples in channels {
+    for samples in &channels[..if channels[0] == channels[1] { 1 } else { 2 }] {
         let offset = mean(samples);
         let mut padded: Vec<f32> = samples.iter().map(|sample| sample - offset).collect();
         squares.iter_mut().zip(&padded).for_each(|(square, sample)| *square += sample * sample);

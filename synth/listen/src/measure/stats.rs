@@ -1,7 +1,7 @@
 //! Sums and averages.
 
-/// Partial sums side by side, which the compiler can keep in one vector register.
-const LANES: usize = 8;
+/// Partial sums side by side, which the compiler keeps in several vectors, so that none waits for another.
+const LANES: usize = 32;
 
 pub(crate) fn dot(first: &[f32], second: &[f32]) -> f32 {
     let ((first, first_rest), (second, second_rest)) = (first.as_chunks::<LANES>(), second.as_chunks::<LANES>());

@@ -2,11 +2,14 @@
 
 use super::measure::Measure::*;
 use super::metric::{Metric, SoundPart};
-use super::probe::{KeyReading, TAP_S};
+use super::probe::TAP_S;
+use super::reading::KeyReading;
 use super::{Wish, Word};
 
 /// A subtle amount may ask for less than the usual threshold, and then has to get this share of the way.
 const LEAST_SHARE_OF_TARGET: f32 = 0.6;
+/// A goal may be passed by this share of its size, or by what cannot be heard.
+const MOST_OVERSHOOT_SHARE: f32 = 0.5;
 /// A held measure may stray by this share of its audible threshold.
 const HOLD_SHARE: f32 = 0.45;
 
@@ -110,6 +113,12 @@ impl Aim {
     /// How close to an exact size counts as met: a fifth of it, and never so much that the miss could be heard.
     pub fn tolerance(self, original: &KeyReading) -> f32 {
         (0.2 * self.target(original)).min(0.5 * self.metric.measure.scale().threshold)
+    }
+
+    /// Whether an exact size has been passed so far that the sound has got something else than was asked for.
+    pub fn is_overshot(self, original: &KeyReading, new: &KeyReading, gain_db: f32) -> bool {
+        let (target, audible) = (self.target(original), self.metric.measure.scale().threshold);
+        self.is_exact() && self.change(original, new, gain_db) > target + audible.max(MOST_OVERSHOOT_SHARE * target)
     }
 
     /// Why this cannot be expected to move a sound. These are the rules of eligibility: the solver still tries.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use moondust_engine::Patch;
 
 use super::metric::Metric;
-use super::probe::{KeyProbe, KeyReading, ProbeDetail};
+use super::probe::{KeyProbe, ProbeDetail};
+use super::reader::cached;
+use super::reading::KeyReading;
 use super::spare_cores::OfferedWork;
 use crate::{Audition, Error};
 
@@ -22,7 +24,10 @@ type ForPatch<T> = (Patch, Vec<Metric>, T);
 pub(super) struct KeyboardProbe {
     pub first: Arc<KeyProbe>,
     original: Patch,
-    offered_others: Vec<OfferedWork<Result<KeyProbe, Error>>>,
+    /// The first key again, for sifting through many patches.
+    rough_first: OnceCell<Arc<KeyProbe>>,
+    wanted: Vec<Metric>,
+    offered_others: Vec<OfferedWork<Result<Arc<KeyProbe>, Error>>>,
     others: OnceCell<Vec<Arc<KeyProbe>>>,
     /// Readings of the first key that are likely to be asked for next.
     offered_readings: RefCell<Vec<ForPatch<OfferedReading>>>,
@@ -43,13 +48,15 @@ impl KeyboardProbe {
         let offered = |semitones: i8| {
             let (original, audition, wanted) = (original.clone(), audition.transposed(semitones), wanted.to_vec());
             OfferedWork::new(uses_spare_cores, move || {
-                KeyProbe::with_detail(&original, audition.clone(), &wanted, ProbeDetail::Rough)
+                KeyProbe::with_detail(&original, audition.clone(), &wanted, ProbeDetail::Rough).map(Arc::new)
             })
         };
         let offered_others = other_keys(audition.key()).map(offered).into();
         Ok(Self {
             first: Arc::new(KeyProbe::with_detail(original, audition.clone(), wanted, detail)?),
             original: original.clone(),
+            rough_first: OnceCell::new(),
+            wanted: wanted.to_vec(),
             offered_others,
             others: OnceCell::new(),
             offered_readings: RefCell::default(),
@@ -69,7 +76,7 @@ impl KeyboardProbe {
         *patch == self.original
     }
 
-    /// The [work](KeyProbe::work_s) of the readings so far. Unlike a clock, it is the same on every machine.
+    /// The [work](super::work) of the readings so far.
     pub fn work_s(&self) -> f32 {
         self.work_s.get()
     }
@@ -93,17 +100,23 @@ impl KeyboardProbe {
         self.offered_readings.take();
     }
 
-    /// Reads several patches on the first key, side by side.
-    pub fn read_each_first(&self, patches: &[Patch], wanted: &[Metric]) -> Result<Vec<KeyReading>, Error> {
-        let offered: Vec<_> = patches.iter().map(|patch| self.offer(&self.first, patch, wanted)).collect();
-        let readings = patches.iter().zip(OfferedWork::finish_all(&offered));
-        readings.map(|(patch, reading)| Ok(self.remembered(patch, wanted, reading?))).collect()
+    /// Reads several patches roughly on the first key, side by side. The readings compare only with each other.
+    pub fn read_roughly(&self, patches: &[Patch], wanted: &[Metric]) -> Result<Vec<KeyReading>, Error> {
+        let probe = cached(&self.rough_first, || {
+            let audition = self.first.audition.clone();
+            KeyProbe::with_detail(&self.original, audition, &self.wanted, ProbeDetail::Rough).map(Arc::new)
+        })?;
+        self.finish(&patches.iter().map(|patch| self.offer(probe, patch, wanted)).collect::<Vec<_>>())
     }
 
-    fn remembered(&self, patch: &Patch, wanted: &[Metric], reading: KeyReading) -> KeyReading {
-        self.work_s.set(self.work_s() + self.first.work_s);
-        self.known_readings.borrow_mut().push((patch.clone(), wanted.to_vec(), reading.clone()));
-        reading
+    fn finish(&self, offered: &[OfferedReading]) -> Result<Vec<KeyReading>, Error> {
+        let readings = OfferedWork::finish_all(offered).into_iter().collect::<Result<Vec<_>, _>>()?;
+        readings.iter().for_each(|reading| self.count(reading));
+        Ok(readings)
+    }
+
+    fn count(&self, reading: &KeyReading) {
+        self.work_s.update(|work_s| work_s + reading.work_s);
     }
 
     fn known(&self, patch: &Patch, wanted: &[Metric]) -> Option<KeyReading> {
@@ -120,27 +133,21 @@ impl KeyboardProbe {
         let place = self.offered_readings.borrow().iter().position(|it| it.0 == *patch && it.1 == wanted);
         let offered = place.map(|place| self.offered_readings.borrow_mut().swap_remove(place).2);
         let reading = OfferedWork::finish_all(offered.as_slice()).pop();
-        Ok(self.remembered(patch, wanted, reading.unwrap_or_else(|| self.first.read(patch, wanted))?))
+        let reading = reading.unwrap_or_else(|| self.first.read(patch, wanted))?;
+        self.count(&reading);
+        self.known_readings.borrow_mut().push((patch.clone(), wanted.to_vec(), reading.clone()));
+        Ok(reading)
     }
 
     pub fn read_others(&self, patch: &Patch, wanted: &[Metric]) -> Result<Vec<KeyReading>, Error> {
-        let others = match self.others.get() {
-            Some(others) => others,
-            None => {
-                let made = OfferedWork::finish_all(&self.offered_others).into_iter().map(|probe| probe.map(Arc::new));
-                let made = made.collect::<Result<_, _>>()?;
-                self.others.get_or_init(|| made)
-            }
-        };
+        let others = cached(&self.others, || OfferedWork::finish_all(&self.offered_others).into_iter().collect())?;
         if self.is_original(patch) {
             return Ok(others.iter().map(|probe| probe.original.clone()).collect());
         }
         if let Some(known) = self.known_others.borrow().iter().find(|it| it.0 == *patch && it.1 == wanted) {
             return Ok(known.2.clone());
         }
-        self.work_s.set(self.work_s() + others.iter().map(|probe| probe.work_s).sum::<f32>());
-        let offered: Vec<_> = others.iter().map(|probe| self.offer(probe, patch, wanted)).collect();
-        let readings = OfferedWork::finish_all(&offered).into_iter().collect::<Result<Vec<_>, _>>()?;
+        let readings = self.finish(&others.iter().map(|probe| self.offer(probe, patch, wanted)).collect::<Vec<_>>())?;
         self.known_others.borrow_mut().push((patch.clone(), wanted.to_vec(), readings.clone()));
         Ok(readings)
     }

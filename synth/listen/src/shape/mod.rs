@@ -27,6 +27,8 @@ mod parts;
 mod phrase;
 mod plan;
 mod probe;
+mod reader;
+mod reading;
 mod recipe;
 mod request;
 mod reversal;
@@ -40,6 +42,7 @@ pub(crate) mod stages;
 pub(crate) mod variation;
 mod wish;
 mod word;
+mod work;
 
 use moondust_engine::{Param, Patch, Section};
 

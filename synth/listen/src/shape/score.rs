@@ -8,7 +8,7 @@ use super::keyboard::{KEYS, KeyboardProbe};
 use super::limits::ControlLimits;
 use super::measure::Measure::{self, Loudness};
 use super::metric::SoundPart;
-use super::probe::KeyReading;
+use super::reading::KeyReading;
 use crate::decibels::{db_gain, gain_db};
 use crate::measure::stats::{max, min};
 
@@ -162,6 +162,7 @@ impl Scorer<'_> {
             })
         };
         self.aims.iter().all(is_met)
+            && self.aims.iter().all(|aim| !aim.is_overshot(self.original(), &variant.readings[0], gain_db))
             && self.aims.iter().all(|&aim| self.ring_progress(variant, aim).is_none_or(|share| share >= 0.0))
             && self.holds.iter().all(|hold| hold.strain(self.original(), &variant.readings[0]) <= 1.0)
             && self.loudness_errors_lu(variant).zip(LOUDNESS_TOLERANCES_LU).all(|(error, most)| error.abs() <= most)

@@ -36,10 +36,10 @@ const MOST_TAKEN_BACK: f32 = 1.45;
 /// How many of the table's knobs are searched once the levers have failed, and how much else each may move.
 const MOST_KNOBS: usize = 4;
 const MOST_KNOB_DISTURBANCE: f32 = 0.4;
-/// The work after which a search settles for what it has, settles for something faint, and gives up.
-const ENOUGH_WORK_S: f32 = 90.0;
-const FAINT_WORK_S: f32 = 160.0;
-const MOST_WORK_S: f32 = 690.0;
+/// The [work](super::work) after which a search settles for what it has, settles for something faint, and gives up.
+const ENOUGH_WORK_S: f32 = 0.55;
+const FAINT_WORK_S: f32 = 1.3;
+const MOST_WORK_S: f32 = 3.5;
 /// A longer audition raises those limits, so that it is searched as well as a short one.
 const LONG_AUDITION_S: f32 = 6.0;
 /// More limiting than this would be heard as distortion.
@@ -233,20 +233,23 @@ impl Solver<'_> {
             return Ok(Pulled::NoBetter);
         }
         let mut cost = self.checked(&mut variant)?;
+        let mut last = variant.clone();
         for _ in 0..MOST_CORRECTIONS {
-            let (hoped_cost, scale) = self.best_scale(from, &variant, 1.0 / pull);
+            let (hoped_cost, scale) = self.best_scale(from, &last, 1.0 / pull);
             let other = self.moved(lever, from, pull * scale);
             let bar = if self.accepted.is_some() { cost.min(cost_to_beat) } else { cost };
             let worth = if self.aim.is_exact() { 0.5 } else { 1.0 } * WORTH_A_CORRECTION;
-            if hoped_cost + worth >= bar || other.patch == variant.patch || self.is_spent() {
+            if hoped_cost + worth >= bar || other.patch == last.patch || self.is_spent() {
                 break;
             }
-            let mut other = self.first_key(other)?;
-            let other_cost = self.checked(&mut other)?;
-            if other_cost >= cost {
+            (pull, last) = (pull * scale, self.first_key(other)?);
+            let last_cost = self.checked(&mut last)?;
+            if last_cost < cost {
+                (cost, variant) = (last_cost, last.clone());
+            } else if self.accepted.is_some() {
+                // Otherwise it may have just missed a limit, and is the best place to go on from.
                 break;
             }
-            (cost, pull, variant) = (other_cost, pull * scale, other);
         }
         Ok(if cost < cost_to_beat { Pulled::Better(cost, Box::new(variant)) } else { Pulled::NoBetter })
     }
@@ -319,14 +322,13 @@ impl Solver<'_> {
         let mut found = Vec::new();
         let turned = levers::knobs(self.aim, &from.patch).into_iter().map(|it| (it, self.moved(&it, from, FIRST_PULL)));
         let turned: Vec<(Lever, Variant)> = turned.filter(|(_, moved)| moved.patch != from.patch).collect();
+        let read = |patches: &[Patch]| self.scorer.keyboard.read_roughly(patches, self.wanted);
+        let before = &read(std::slice::from_ref(&from.patch))?[0];
         for batch in turned.chunks(KNOBS_AT_ONCE).take_while(|_| !self.is_spent()) {
             let patches: Vec<Patch> = batch.iter().map(|(_, moved)| moved.patch.clone()).collect();
-            for ((lever, moved), reading) in
-                batch.iter().zip(self.scorer.keyboard.read_each_first(&patches, self.wanted)?)
-            {
-                let moved = Variant { readings: vec![reading], ..moved.clone() };
-                let progress = self.first_share(&moved) - self.first_share(from);
-                let disturbance = self.scorer.disturbance(&from.readings[0], &moved.readings[0]);
+            for ((lever, _), after) in batch.iter().zip(read(&patches)?) {
+                let progress = self.aim.change(before, &after, 0.0) / self.aim.target(self.scorer.original());
+                let disturbance = self.scorer.disturbance(before, &after);
                 found.extend((progress > 0.1 && disturbance < MOST_KNOB_DISTURBANCE).then_some((progress, *lever)));
             }
         }

@@ -1,6 +1,6 @@
 //! The stages that a sound can do without: each has a switch, and an amount at which it is silent.
 
-use moondust_engine::groups::{EQ_BANDS, MACROS};
+use moondust_engine::groups::{EQ_BANDS, FILTERS, FilterParams, MACROS};
 use moondust_engine::menus::RouteSource;
 use moondust_engine::{Param, Param::*, Patch, Route};
 
@@ -40,6 +40,12 @@ impl OptionalStage {
     pub fn is_heard(self, patch: &Patch) -> bool {
         patch.inert(self.amount).is_none() && patch[self.amount] > 0.0
     }
+}
+
+/// Whether a Classic or a mod filter sounds by itself.
+pub(super) fn oscillates(patch: &Patch) -> bool {
+    let is_classic = |filter: &&FilterParams| filter.cutoff != FilterCutoff || patch.inert(FilterDrive).is_some();
+    FILTERS.iter().filter(is_classic).any(|it| patch.inert(it.cutoff).is_none() && patch[it.resonance] > 0.8)
 }
 
 pub(super) fn is_routed(patch: &Patch, param: Param) -> bool {

@@ -16,7 +16,7 @@ use self::adjustment::Adjustment;
 use super::aim::Aim;
 use super::measure::Measure;
 use super::metric::SoundPart;
-use super::probe::KeyReading;
+use super::reading::KeyReading;
 use super::stages::{DELAYS, OptionalStage, REVERBS, switch_off_the_silenced};
 
 /// A held sound keeps at least this much sustain, or it would become another kind of sound.
