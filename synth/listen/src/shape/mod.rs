@@ -8,6 +8,7 @@ mod aim;
 mod amount;
 pub(crate) mod blend;
 mod bracket;
+mod cached_probe;
 mod controller;
 mod dirt;
 pub(crate) mod equalizer;

@@ -122,6 +122,8 @@ impl KeyProbe {
 fn rough_rate_hz(metric: Metric) -> u32 {
     match metric.measure {
         Measure::BandShare | Measure::BandBalance => DEFAULT_RATE_HZ,
+        // Echoes beat against other notes once their delays are rounded to another rate.
+        measure if measure.is_of_movement() => DEFAULT_RATE_HZ,
         Measure::Dirt | Measure::Flatness => DEFAULT_RATE_HZ * 2 / 3,
         measure if measure.is_height() => DEFAULT_RATE_HZ * 2 / 3,
         _ => DEFAULT_RATE_HZ / 2,

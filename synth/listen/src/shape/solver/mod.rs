@@ -2,10 +2,12 @@
 //! designer would, finds by rendering how far to pull it, and keeps the best. A further lever is added only while the
 //! aim is still short.
 
+mod pull;
+
 use moondust_engine::{Kind, Param::*, Patch};
 
+use self::pull::Pulled;
 use super::aim::Aim;
-use super::bracket::Bracket;
 use super::gain::{self, CEILING_DBFS};
 use super::levers::{self, Lever, SoundOutline};
 use super::metric::Metric;
@@ -14,14 +16,6 @@ use crate::measure::stats::min;
 use crate::{Budget, Error};
 
 const MOST_LEVERS_PER_AIM: usize = 4;
-const MOST_PULLS_PER_LEVER: usize = 4;
-const MOST_EXACT_PULLS: usize = 8;
-const MOST_CORRECTIONS: usize = 2;
-/// A smaller gain in cost than this is not worth looking for.
-const WORTH_A_RENDER: f32 = 0.3;
-const WORTH_A_CORRECTION: f32 = 0.4;
-/// What the other keys usually add to a cost.
-const UNREAD_KEYS_COST: f32 = 0.4;
 /// What even a perfect pull costs, in parameters moved and in side effects.
 const LEAST_COST: f32 = 0.3;
 const FIRST_PULL: f32 = 0.35;
@@ -29,8 +23,6 @@ const LEVERS_EXPECTED: usize = 2;
 const KNOBS_AT_ONCE: usize = 6;
 /// Each parameter that moves is one more for the musician to understand.
 const RELUCTANCE_PER_PARAMETER: f32 = 0.04;
-/// A lever that gains less of the target than this is not tried again.
-const LEAST_PROGRESS: f32 = 0.04;
 /// Taking something back may go this many times as far as was asked.
 const MOST_TAKEN_BACK: f32 = 1.45;
 /// How many of the table's knobs are searched once the levers have failed, and how much else each may move.
@@ -56,6 +48,8 @@ struct Solver<'a> {
     /// Some variant met the aim, but could not keep its loudness without clipping.
     was_peak_bound: bool,
     may_switch_on: bool,
+    /// Whether each lever's first pull is read roughly.
+    starts_roughly: bool,
     /// The keyboard's work when this aim was begun.
     start_work_s: f32,
 }
@@ -64,12 +58,6 @@ pub(super) enum Solution {
     Found(Box<Variant>),
     NeedsHeadroom,
     NotFound,
-}
-
-enum Pulled {
-    Better(f32, Box<Variant>),
-    NoBetter,
-    NoEffect,
 }
 
 /// Looks for a variant that meets the last aim along with the earlier ones, which `start` meets. `wanted` are the
@@ -84,6 +72,8 @@ pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: 
         accepted: None,
         was_peak_bound: false,
         may_switch_on: true,
+        // A rough reading is too rough for a figure, knows no make-up gain, and is no quicker for movement.
+        starts_roughly: !(aim.is_exact() || aim.is_about_loudness() || aim.metric.measure.is_of_movement()),
         start_work_s: scorer.keyboard.work_s(),
     };
     let mut start = start.clone();
@@ -99,6 +89,10 @@ pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: 
         solver.may_switch_on = true;
     }
     if solver.accepted.is_none() {
+        solver.search(&start, levers::of(aim))?;
+    }
+    // A rough reading can overlook a lever, which must not be the cause of a refusal.
+    if solver.accepted.is_none() && std::mem::take(&mut solver.starts_roughly) {
         solver.search(&start, levers::of(aim))?;
     }
     let best = solver.accepted.as_ref().map_or(start, |(_, variant)| variant.clone());
@@ -132,7 +126,7 @@ impl Solver<'_> {
     fn expect(&self, levers: &[Lever], from: &Variant) {
         let patches = levers.iter().map(|lever| self.moved(lever, from, FIRST_PULL).patch);
         let next = patches.filter(|patch| *patch != from.patch).take(LEVERS_EXPECTED);
-        next.for_each(|patch| self.scorer.keyboard.expect(patch, self.wanted));
+        next.for_each(|patch| self.scorer.keyboard.expect(patch, self.wanted, self.starts_roughly));
     }
 
     /// Removes, one by one, what earlier words seem to have added and now works against the aim. `None` if nothing does.
@@ -221,100 +215,6 @@ impl Solver<'_> {
         }
         let weakest = min(self.scorer.progress(variant, self.aim)) / 0.7;
         1.0 - self.first_share(variant).min(weakest).min(self.scorer.ring_progress(variant, self.aim).unwrap_or(1.0))
-    }
-
-    /// Finds the best pull on the first key, and reads the other keys only if it could be the result.
-    fn pull(&mut self, lever: &Lever, from: &Variant, cost_to_beat: f32) -> Result<Pulled, Error> {
-        let Some((first_key_cost, mut pull, mut variant)) = self.best_pull(lever, from)? else {
-            return Ok(Pulled::NoEffect);
-        };
-        let is_served = self.accepted.as_ref().is_some_and(|(_, best)| self.is_done(best));
-        if first_key_cost + if is_served { WORTH_A_RENDER } else { 0.1 } >= cost_to_beat && self.accepted.is_some() {
-            return Ok(Pulled::NoBetter);
-        }
-        let mut cost = self.checked(&mut variant)?;
-        let mut last = variant.clone();
-        for _ in 0..MOST_CORRECTIONS {
-            let (hoped_cost, scale) = self.best_scale(from, &last, 1.0 / pull);
-            let other = self.moved(lever, from, pull * scale);
-            let bar = if self.accepted.is_some() { cost.min(cost_to_beat) } else { cost };
-            let worth = if self.aim.is_exact() { 0.5 } else { 1.0 } * WORTH_A_CORRECTION;
-            if hoped_cost + worth >= bar || other.patch == last.patch || self.is_spent() {
-                break;
-            }
-            (pull, last) = (pull * scale, self.first_key(other)?);
-            let last_cost = self.checked(&mut last)?;
-            if last_cost < cost {
-                (cost, variant) = (last_cost, last.clone());
-            } else if self.accepted.is_some() {
-                // Otherwise it may have just missed a limit, and is the best place to go on from.
-                break;
-            }
-        }
-        Ok(if cost < cost_to_beat { Pulled::Better(cost, Box::new(variant)) } else { Pulled::NoBetter })
-    }
-
-    /// The variant's cost. One that fails on the first key can only be a start for further levers, and is not read on
-    /// the others.
-    fn checked(&mut self, variant: &mut Variant) -> Result<f32, Error> {
-        if self.scorer.holds_so_far(variant) || self.limited(variant).is_some() {
-            return self.all_keys(variant);
-        }
-        self.was_peak_bound |= self.scorer.is_peak_bound(variant, self.aim);
-        Ok(self.scorer.cost(variant) + UNREAD_KEYS_COST)
-    }
-
-    /// The cost, the pull and the variant. `None` if the lever hardly moves the aim.
-    fn best_pull(&mut self, lever: &Lever, from: &Variant) -> Result<Option<(f32, f32, Variant)>, Error> {
-        let (start, original) = (self.first_share(from), self.scorer.original());
-        let (mut bracket, most_pulls) = if self.aim.is_exact() {
-            (Bracket::new(start, 1.0, 0.4 * self.aim.tolerance(original) / self.aim.target(original)), MOST_EXACT_PULLS)
-        } else {
-            // Once the aim is met on the first key, it has to go further for the sake of the weakest.
-            (Bracket::new(start, start + self.shortfall(from).max(0.1), 0.15), MOST_PULLS_PER_LEVER)
-        };
-        let mut best: Option<(f32, f32, Variant)> = None;
-        let mut tried: Vec<Patch> = vec![from.patch.clone()];
-        let mut pull = FIRST_PULL;
-        for _ in 0..most_pulls {
-            let moved = self.moved(lever, from, pull);
-            let (mut share, mut is_worsening) = (None, false);
-            if !tried.contains(&moved.patch) {
-                tried.push(moved.patch.clone());
-                let variant = self.first_key(moved)?;
-                let cost = self.scorer.cost(&variant);
-                share = Some(self.first_share(&variant));
-                self.was_peak_bound |= self.scorer.is_peak_bound(&variant, self.aim);
-                is_worsening =
-                    best.as_ref().is_some_and(|best| pull > best.1 && cost > best.0 + 0.5 && share < Some(1.0));
-                if share > Some(start + LEAST_PROGRESS) && best.as_ref().is_none_or(|best| cost < best.0) {
-                    best = Some((cost, pull, variant));
-                }
-            }
-            // Some levers start off the wrong way, as drive rounds a triangle before it squares it.
-            let is_given_up =
-                is_worsening || share.is_some_and(|share| share < start - 0.15) && self.accepted.is_some();
-            let Some(next) = bracket.next(pull, share).filter(|_| !is_given_up && !self.is_spent()) else {
-                break;
-            };
-            pull = next;
-        }
-        Ok(best)
-    }
-
-    /// By how much the pull should be scaled, and the cost to hope for, if everything moved in a straight line.
-    /// This weighs all the keys, the peaks and the side effects without a render.
-    fn best_scale(&self, from: &Variant, variant: &Variant, most: f32) -> (f32, f32) {
-        let mut guess = variant.clone();
-        let costs = (6..=34).map(|twentieths| {
-            let scale = (twentieths as f32 / 20.0).min(most);
-            // The original has been read on the first key alone.
-            let originals = self.scorer.keyboard.keys().map(|probe| &probe.original).skip(from.readings.len());
-            let readings = from.readings.iter().chain(originals).zip(&variant.readings);
-            guess.readings = readings.map(|(from, to)| from.towards(to, scale)).collect();
-            (self.scorer.cost(&guess), scale)
-        });
-        costs.fold((self.scorer.cost(variant), 1.0), |best, next| if next.0 < best.0 { next } else { best })
     }
 
     /// Turns each knob of the parameter table that can be heard, and keeps those that help most.
