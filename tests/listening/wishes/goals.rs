@@ -58,13 +58,13 @@ fn a_goal_that_is_missed_is_not_reported_as_met() {
 }
 
 #[test]
-fn a_goal_is_not_passed_audibly() {
-    // Detuning is the only lever, and its smallest step adds 3.5 dB.
+fn a_goal_is_refused_sooner_than_passed_by_far() {
+    // The smallest step of detuning adds 3.5 dB here.
     let (lead, mut request) = (sound("Comet Lead"), with_goals(&["roughness by 1 dB"]));
     request.lock = vec!["Equalizer".into()];
     let after = ask(&lead, &request).map_or(lead.clone(), |shaped| shaped.patch);
     let [from_db, to_db] = [&lead, &after].map(|patch| heard(patch).overtones.unwrap().roughness_db);
-    assert!((0.0..=3.0).contains(&(to_db - from_db)), "from {from_db} to {to_db} dB");
+    assert!((0.0..=2.1).contains(&(to_db - from_db)), "from {from_db} to {to_db} dB");
 }
 
 #[test]

@@ -190,12 +190,14 @@ impl LevelGuard {
         if peaks_dbfs.contains(&f32::INFINITY) || before.tuning != after.tuning {
             return false;
         }
-        let outermost = [0, ways.len() - 1].map(|way| ways[way].each_ref().map(|(performance, _)| performance));
+        let outermost = [&ways[0]].into_iter().chain(ways[1..].last());
+        let outermost: Vec<_> = outermost.map(|way| way.each_ref().map(|(performance, _)| performance)).collect();
         let Some(rises_db) = self.screen.rises_db(&outermost) else { return false };
         if outermost.iter().zip(&rises_db).any(|([_, after], rise_db)| rise_db + fader_db > slight_rise_db(after)) {
             return false;
         }
-        let rises_db = [rises_db[0]].into_iter().chain(std::iter::repeat(rises_db[0].max(rises_db[1])));
+        let rises_db =
+            [rises_db[0]].into_iter().chain(std::iter::repeat(rises_db[0].max(rises_db[rises_db.len() - 1])));
         ways.iter().zip(peaks_dbfs).zip(rises_db).all(|(([_, (after, _)], peak_dbfs), rise_db)| {
             let known = self.entry(after);
             if !known.is_measured() {

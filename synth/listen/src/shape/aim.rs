@@ -8,7 +8,7 @@ use super::{Wish, Word};
 
 /// A subtle amount may ask for less than the usual threshold, and then has to get this share of the way.
 const LEAST_SHARE_OF_TARGET: f32 = 0.6;
-/// A goal may be passed by this share of its size, or by what cannot be heard.
+/// A goal may be passed by this share of its size, or of the least audible change if that is more.
 const MOST_OVERSHOOT_SHARE: f32 = 0.5;
 /// A held measure may stray by this share of its audible threshold.
 const HOLD_SHARE: f32 = 0.45;
@@ -117,8 +117,9 @@ impl Aim {
 
     /// Whether an exact size has been passed so far that the sound has got something else than was asked for.
     pub fn is_overshot(self, original: &KeyReading, new: &KeyReading, gain_db: f32) -> bool {
-        let (target, audible) = (self.target(original), self.metric.measure.scale().threshold);
-        self.is_exact() && self.change(original, new, gain_db) > target + audible.max(MOST_OVERSHOOT_SHARE * target)
+        let target = self.target(original);
+        let allowance = MOST_OVERSHOOT_SHARE * target.max(self.metric.measure.scale().threshold);
+        self.is_exact() && self.change(original, new, gain_db) > target + allowance
     }
 
     /// Why this cannot be expected to move a sound. These are the rules of eligibility: the solver still tries.
