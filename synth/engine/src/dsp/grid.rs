@@ -59,6 +59,9 @@ impl Span {
     /// Which lanes of the vector at `at` lie in the span.
     #[inline(always)]
     pub fn covers<S: Simd>(self, simd: S, at: usize) -> S::mask32s {
+        if self.is_whole() {
+            return S::mask32s::splat(simd, true);
+        }
         let positions = positions(simd, at);
         positions.simd_ge(self.start as i32 as f32) & positions.simd_lt(self.end as i32 as f32)
     }

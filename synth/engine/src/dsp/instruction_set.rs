@@ -59,7 +59,22 @@ impl InstructionSet {
 
 /// Compiles `$body` once for each instruction set and runs the chosen one. Whatever it calls with `$simd` must be
 /// `#[inline(always)]`, closures too, or it would be compiled without those instructions.
+///
+/// Given the name of a span too, it compiles the body again for a whole cell, whose loops then have a known length.
+/// That is left out for the sets of old processors, to shorten the build.
 macro_rules! vectorized {
+    ($set:expr, $span:ident, $simd:ident => $body:expr) => {{
+        use $crate::dsp::instruction_set::Token;
+        match ($set.0, $span.is_whole()) {
+            #[cfg(target_arch = "x86_64")]
+            (Token::Avx2($simd), true) => vectorized!(@whole $span, $simd => $body),
+            #[cfg(target_arch = "x86_64")]
+            (Token::Avx512($simd), true) => vectorized!(@whole $span, $simd => $body),
+            #[cfg(target_arch = "aarch64")]
+            (Token::Neon($simd), true) => vectorized!(@whole $span, $simd => $body),
+            _ => vectorized!($set, $simd => $body),
+        }
+    }};
     ($set:expr, $simd:ident => $body:expr) => {{
         use $crate::dsp::instruction_set::Token;
         match $set.0 {
@@ -74,6 +89,12 @@ macro_rules! vectorized {
             Token::Neon($simd) => vectorized!(@enter $simd => $body),
         }
     }};
+    (@whole $span:ident, $simd:ident => $body:expr) => {
+        vectorized!(@enter $simd => {
+            let $span = $crate::dsp::grid::Span::WHOLE;
+            $body
+        })
+    };
     (@enter $simd:ident => $body:expr) => {
         fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
     };

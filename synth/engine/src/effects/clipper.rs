@@ -80,20 +80,27 @@ impl Effect for Clipper {
             let (input, output) = (&from[range(stage)], &mut to[range(stage + 1)]);
             match stage {
                 0 => filter.up(simd, UP_1, input, output),
-                1 => filter.up(simd, UP_2, input, output),
-                _ => filter.up(simd, UP_LATER, input, output),
+                1 => filter.up_in_twos(simd, &UP_2, input, output),
+                _ => filter.up_in_twos(simd, &UP_LATER, input, output),
             }
             std::mem::swap(&mut from, &mut to);
         }
         let fast = range(self.stages);
         let values = &mut from[fast.start / lanes * lanes..fast.end.next_multiple_of(lanes)];
-        shape(simd, self.curve, self.knee, self.limit, values);
+        // Each curve gets a loop of its own, with no choice left inside.
+        match self.curve {
+            ClipperCurve::Smooth => shape(simd, ClipperCurve::Smooth, self.knee, self.limit, values),
+            ClipperCurve::Crisp => shape(simd, ClipperCurve::Crisp, self.knee, self.limit, values),
+            ClipperCurve::Tube => shape(simd, ClipperCurve::Tube, self.knee, self.limit, values),
+            ClipperCurve::Tape => shape(simd, ClipperCurve::Tape, self.knee, self.limit, values),
+            ClipperCurve::Guitar => shape(simd, ClipperCurve::Guitar, self.knee, self.limit, values),
+        }
         for (stage, filter) in self.down[..self.stages].iter_mut().enumerate().rev() {
             let (input, output) = (&from[range(stage + 1)], &mut to[range(stage)]);
             match stage {
                 0 => filter.down(simd, DOWN_1, input, output),
-                1 => filter.down(simd, DOWN_2, input, output),
-                _ => filter.down(simd, DOWN_LATER, input, output),
+                1 => filter.down_in_twos(simd, &DOWN_2, input, output),
+                _ => filter.down_in_twos(simd, &DOWN_LATER, input, output),
             }
             std::mem::swap(&mut from, &mut to);
         }

@@ -129,8 +129,9 @@ impl Plate {
     #[inline(always)]
     fn prepare_input<S: Simd>(&mut self, simd: S, span: Span, signal: &mut Frames) {
         for (comb, (_, gain)) in self.combs.iter_mut().zip(INPUT_COMBS) {
+            let past = comb.output();
             for at in span.chunks::<S>() {
-                signal.store(simd, at, load(simd, comb.output(), at).toward(signal.load(simd, at), gain));
+                signal.store(simd, at, load(simd, past, at).toward(signal.load(simd, at), gain));
             }
             comb.ring.write(span, signal);
         }

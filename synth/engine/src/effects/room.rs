@@ -60,7 +60,24 @@ impl Room {
         input: &Frames,
         output: &mut StereoFrames,
     ) {
-        let newest = (self.damping_taps - 1) % CELL;
+        // With the usual rates' count known, the compiler unrolls the loop over the taps.
+        match self.damping_taps {
+            4 => self.process_with_taps(simd, span, 4, feedback, input, output),
+            taps => self.process_with_taps(simd, span, taps, feedback, input, output),
+        }
+    }
+
+    #[inline(always)]
+    fn process_with_taps<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        damping_taps: usize,
+        feedback: &Ramp,
+        input: &Frames,
+        output: &mut StereoFrames,
+    ) {
+        let newest = (damping_taps - 1) % CELL;
         let mut written = Frames::ZEROS;
         for (side, output) in output.iter_mut().enumerate() {
             let mut sum = Frames::ZEROS;
@@ -80,8 +97,9 @@ impl Room {
                 comb.ring.write(span, &written);
             }
             for diffuser in &mut self.diffusers[side] {
+                let past = diffuser.output();
                 for at in Span::WHOLE.chunks::<S>() {
-                    let (past, now) = (load(simd, diffuser.output(), at), sum.load(simd, at));
+                    let (past, now) = (load(simd, past, at), sum.load(simd, at));
                     written.store(simd, at, past.mul_add(0.5, now));
                     sum.store(simd, at, past - now);
                 }

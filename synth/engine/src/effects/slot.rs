@@ -166,27 +166,32 @@ impl<E: Effect> Slot<E> {
     pub fn run(&mut self, bus: &mut Bus) {
         if self.layout.is_some() && (self.is_awake || !(bus.is_silent || (E::WAITS_FOR_MIX && self.wet.is_zero()))) {
             self.is_awake = true;
-            vectorized!(bus.set, simd => self.process(simd, bus));
+            let span = bus.span;
+            vectorized!(bus.set, span, simd => self.process(simd, span, bus));
             bus.is_silent = false;
         }
     }
 
     #[inline(always)]
-    fn process<S: Simd>(&mut self, simd: S, bus: &mut Bus) {
-        let (span, mut wet) = (bus.span, bus.signal);
+    fn process<S: Simd>(&mut self, simd: S, span: Span, bus: &mut Bus) {
+        let (signal, is_mixed) = (&mut bus.signal, !(self.dry.is_zero() && self.wet.is_always(1.0)));
+        let dry = *signal;
         if E::HAS_ECHOES {
-            for side in &mut wet {
+            for side in signal.iter_mut() {
                 for at in span.chunks::<S>() {
                     side.store(simd, at, side.load(simd, at) * self.send.load(simd, at));
                 }
             }
         }
-        self.effect.process(simd, span, &mut wet);
-        self.was_loud |= !bus.is_silent || wet[0].peak(simd, span).max(wet[1].peak(simd, span)) > RUNG_OUT;
-        for (side, wet) in bus.signal.iter_mut().zip(&wet) {
-            for at in span.chunks::<S>() {
-                let dry = side.load(simd, at) * self.dry.load(simd, at);
-                side.store(simd, at, wet.load(simd, at).mul_add(self.wet.load(simd, at), dry));
+        self.effect.process(simd, span, signal);
+        self.was_loud =
+            self.was_loud || !bus.is_silent || signal[0].peak(simd, span).max(signal[1].peak(simd, span)) > RUNG_OUT;
+        if is_mixed {
+            for (side, dry) in signal.iter_mut().zip(&dry) {
+                for at in span.chunks::<S>() {
+                    let dry = dry.load(simd, at) * self.dry.load(simd, at);
+                    side.store(simd, at, side.load(simd, at).mul_add(self.wet.load(simd, at), dry));
+                }
             }
         }
     }

@@ -294,7 +294,7 @@ impl Engine {
             return outputs.into_iter().for_each(|output| output.fill(0.0));
         }
         if !self.lfos.is_idle() && (!self.voices.is_silent() || self.chain.is_awake()) {
-            vectorized!(self.set, simd => self.lfos.render(simd, span));
+            vectorized!(self.set, span, simd => self.lfos.render(simd, span));
         }
         let mut bus = Bus { set: self.set, span, signal: [Frames::ZEROS; 2], is_silent: self.voices.is_silent() };
         if !bus.is_silent {
@@ -302,12 +302,12 @@ impl Engine {
         }
         self.chain.run(&mut bus);
         let tremolo = self.lfos.factor(Swept::MasterVolume);
-        if !vectorized!(self.set, simd => self.volume.apply(simd, span, tremolo, &mut bus.signal)) {
+        if !vectorized!(self.set, span, simd => self.volume.apply(simd, span, tremolo, &mut bus.signal)) {
             self.panic();
             bus.signal = [Frames::ZEROS; 2];
         }
         if self.limiter.is_on() {
-            vectorized!(self.set, simd => self.limiter.apply(simd, span, &mut bus.signal));
+            vectorized!(self.set, span, simd => self.limiter.apply(simd, span, &mut bus.signal));
         }
         for ((side, declick), output) in bus.signal.iter_mut().zip(&mut self.declicks).zip(outputs) {
             declick.process(span, side, self.rate_hz);

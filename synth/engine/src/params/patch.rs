@@ -6,6 +6,7 @@ use std::ops::Index;
 use super::Param;
 use super::groups::{FilterParams, MOD_FILTERS, OSCILLATORS};
 use super::menus::{FilterModel, Menu, VoiceMode};
+use crate::voices::filter::RINGING_FROM;
 
 const OVERSAMPLED_FROM_RESONANCE: f32 = 0.35;
 
@@ -92,8 +93,13 @@ impl FilterParams {
         patch.is_on(self.warm) || patch[self.resonance] >= OVERSAMPLED_FROM_RESONANCE
     }
 
-    pub(crate) fn is_oversampled(&self, patch: &Patch) -> bool {
+    pub fn is_oversampled(&self, patch: &Patch) -> bool {
         patch.is_on(Param::FilterOversample) && self.is_hot(patch)
+    }
+
+    /// Whether it sounds by itself, as a Classic or a mod filter.
+    pub fn oscillates(&self, patch: &Patch) -> bool {
+        patch[self.resonance] > RINGING_FROM
     }
 }
 

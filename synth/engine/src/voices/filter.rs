@@ -13,7 +13,7 @@ use crate::groups::FilterParams;
 use crate::menus::{FilterMode, FilterModel};
 
 /// Resonance from here on makes the filter oscillate.
-const RINGING_FROM: f32 = 0.8;
+pub const RINGING_FROM: f32 = 0.8;
 const HEADROOM_AFTER_MODEL: f32 = 64.0;
 
 pub fn q_of(resonance: f32) -> f32 {

@@ -321,7 +321,7 @@ impl Voices {
         } else {
             self.start_stacks();
         }
-        vectorized!(set, simd => {
+        vectorized!(set, span, simd => {
             let mut has_combined_shared = false;
             for index in set_bits(self.sounding) {
                 if self.settings.own >> index & 1 == 1 || !std::mem::replace(&mut has_combined_shared, true) {
@@ -349,11 +349,11 @@ impl Voices {
         }
         let inputs = Inputs { signals: &self.signals, lfos };
         if self.sounding == 1 && self.bank.suits_solo() {
-            vectorized!(set, simd => self.bank.render_solo(simd, span, inputs, output));
+            vectorized!(set, span, simd => self.bank.render_solo(simd, span, inputs, output));
         } else {
             vectorized!(set, simd => self.bank.render(simd, span, self.sounding, inputs, output));
         }
-        vectorized!(set, simd => {
+        vectorized!(set, span, simd => {
             for (side, previous) in output.iter_mut().zip(&mut self.previous) {
                 soften(simd, span, side, previous);
             }

@@ -9,13 +9,13 @@ use crate::menus::Waveform::{self, Saw, Sine, Square, Triangle};
 #[derive(Clone, Copy, Default)]
 pub struct Speed {
     step: u32,
-    period_frames: f32,
+    turns_per_frame: f32,
 }
 
 impl Speed {
     #[inline(always)]
     pub fn new(turns_per_frame: f32) -> Speed {
-        Speed { step: (turns_per_frame / TURNS_PER_UNIT) as i32 as u32, period_frames: turns_per_frame.recip() }
+        Speed { step: (turns_per_frame / TURNS_PER_UNIT) as i32 as u32, turns_per_frame }
     }
 }
 
@@ -23,7 +23,7 @@ impl Speed {
 pub struct Phases {
     /// Between -0.5 and 0.5.
     turns: Frames,
-    period_frames: Frames,
+    turns_per_frame: Frames,
     /// At the start of the span, and the most that it grows in a frame.
     first: u32,
     top_step: u32,
@@ -41,7 +41,7 @@ impl Oscillator {
     }
 
     #[inline(always)]
-    pub fn steady<S: Simd>(&mut self, simd: S, span: Span, Speed { step, period_frames }: Speed) -> Phases {
+    pub fn steady<S: Simd>(&mut self, simd: S, span: Span, Speed { step, turns_per_frame }: Speed) -> Phases {
         let first = self.phase;
         self.phase = first.wrapping_add(step.wrapping_mul((span.end - span.start) as u32));
         let at_cell_start = first.wrapping_sub(step.wrapping_mul(span.start as u32));
@@ -51,14 +51,14 @@ impl Oscillator {
             turns.store(simd, at, phases.to_float::<Wide<S>>() * TURNS_PER_UNIT);
             phases += step.wrapping_mul(S::i32s::LEN as u32).cast_signed();
         }
-        Phases { turns, period_frames: Frames([period_frames; CELL]), first, top_step: step }
+        Phases { turns, turns_per_frame: Frames([turns_per_frame; CELL]), first, top_step: step }
     }
 
     /// For a pitch that changes from frame to frame, and never passes `top`.
     #[inline(always)]
     pub fn moving<S: Simd>(&mut self, simd: S, span: Span, turns_per_frame: &Frames, top: Speed) -> Phases {
         let mut cell =
-            Phases { turns: Frames::ZEROS, period_frames: Frames::ZEROS, first: self.phase, top_step: top.step };
+            Phases { turns: Frames::ZEROS, turns_per_frame: *turns_per_frame, first: self.phase, top_step: top.step };
         for at in Span::WHOLE.chunks::<S>() {
             let steps = (turns_per_frame.load(simd, at) * TURNS_PER_UNIT.recip()).to_int::<S::i32s>();
             let steps = span.covers(simd, at).select(steps, S::i32s::splat(simd, 0));
@@ -73,7 +73,6 @@ impl Oscillator {
             let phases = sums - steps + self.phase.cast_signed();
             self.phase = self.phase.wrapping_add_signed(sums[S::i32s::LEN - 1]);
             cell.turns.store(simd, at, phases.to_float::<Wide<S>>() * TURNS_PER_UNIT);
-            cell.period_frames.store(simd, at, turns_per_frame.load(simd, at).recip());
         }
         cell
     }
@@ -117,27 +116,24 @@ impl Phases {
             Square | Sine => (&edges.step, 0.5, -1.0, -1.0),
         };
         let is_dense = self.top_step as f32 * (2.0 * (REACH_FRAMES + 1.0) * TURNS_PER_UNIT) > spacing_turns;
-        let (mut nearest, mut sums) = (Frames::ZEROS, Frames::ZEROS);
+        let [mut period_frames, mut nearest, mut sums] = [Frames::ZEROS; 3];
         for at in Span::WHOLE.chunks::<S>() {
+            period_frames.store(simd, at, self.turns_per_frame.load(simd, at).recip());
             let from_start = self.turns.load(simd, at).abs();
             let turns = if waveform == Saw { -from_start + 0.5 } else { from_start.min(-from_start + 0.5) };
-            nearest.store(simd, at, turns * self.period_frames.load(simd, at));
+            nearest.store(simd, at, turns * period_frames.load(simd, at));
             sums.store(simd, at, residual.at(simd, nearest.load(simd, at)));
         }
         if is_dense {
             for at in Span::WHOLE.chunks::<S>() {
-                let train =
-                    Train { spacing_frames: self.period_frames.load(simd, at) * spacing_turns, alternation, mirror };
+                let train = Train { spacing_frames: period_frames.load(simd, at) * spacing_turns, alternation, mirror };
                 sums.store(simd, at, sums.load(simd, at) + residual.beyond(simd, nearest.load(simd, at), train));
             }
         }
         for at in Span::WHOLE.chunks::<S>() {
             let (naive, cleanness) = (wave.load(simd, at), cleanness.load(simd, at));
-            let size = if waveform == Triangle {
-                cleanness * 8.0 / self.period_frames.load(simd, at)
-            } else {
-                cleanness * 2.0
-            };
+            let size =
+                if waveform == Triangle { cleanness * 8.0 / period_frames.load(simd, at) } else { cleanness * 2.0 };
             // Every correction pulls the wave towards zero.
             wave.store(simd, at, sums.load(simd, at).mul_add(size.copysign(-naive), naive));
         }
