@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
 use moondust_engine::menus::{Menu, RouteSource};
-use moondust_engine::{Patch, Tuning};
+use moondust_engine::{Param, Patch, Tuning};
 use moondust_score::note_name;
 
 use crate::Audition;
@@ -28,9 +28,8 @@ const NEAR_FULL_SCALE_DBFS: f32 = -6.0;
 const CEILING_DBFS: f32 = 12.0;
 /// A smaller rise is rounding.
 const LEAST_RISE_DB: f32 = 0.01;
-/// The most that a change may add on the test notes and still count as slight: at rest, and with a controller raised.
-/// A route may take a knob to the steep end of its travel, where the same change goes further.
-const SLIGHT_RISE_DB: [f32; 2] = [6.0, 9.0];
+/// The most that a change may add in any band of the test notes and still count as slight.
+const SLIGHT_RISE_DB: f32 = 9.0;
 /// An estimated peak must stay this far below the ceiling.
 const ESTIMATE_MARGIN_DB: f32 = 6.0;
 /// A semitone away, the narrowest bell of the equalizer falls short of its peak by less than this, up to 14 dB of gain.
@@ -143,7 +142,8 @@ impl LevelGuard {
     pub fn prepare(&mut self, sound: Amplified, tempo_bpm: f64) {
         for way in ways_to_play([sound.patch].into_iter()) {
             let performance = sound.played(tempo_bpm, &way);
-            if !has_room(self.entry(&performance).highest_peak_dbfs + sound.gain_db + slight_rise_db(&performance)) {
+            let next_peak_dbfs = self.entry(&performance).highest_peak_dbfs + SLIGHT_RISE_DB;
+            if !has_room(&performance, next_peak_dbfs, sound.gain_db) {
                 self.levels(&performance, &first_keys(&performance));
             }
         }
@@ -187,13 +187,13 @@ impl LevelGuard {
         }
         let peaks_dbfs: Vec<f32> = ways.iter().map(|[before, _]| self.entry(&before.0).highest_peak_dbfs).collect();
         // Another scale can move keys that the test notes do not play.
-        if peaks_dbfs.contains(&f32::INFINITY) || before.tuning != after.tuning {
+        if before.tuning != after.tuning || peaks_dbfs.iter().any(|&peak_dbfs| !has_room(after, peak_dbfs, *gain_db)) {
             return false;
         }
         let outermost = [&ways[0]].into_iter().chain(ways[1..].last());
         let outermost: Vec<_> = outermost.map(|way| way.each_ref().map(|(performance, _)| performance)).collect();
         let Some(rises_db) = self.screen.rises_db(&outermost) else { return false };
-        if outermost.iter().zip(&rises_db).any(|([_, after], rise_db)| rise_db + fader_db > slight_rise_db(after)) {
+        if rises_db.iter().any(|rise_db| rise_db + fader_db > SLIGHT_RISE_DB) {
             return false;
         }
         let rises_db =
@@ -203,7 +203,7 @@ impl LevelGuard {
             if !known.is_measured() {
                 known.highest_peak_dbfs = known.highest_peak_dbfs.min(peak_dbfs + rise_db);
             }
-            has_room(known.highest_peak_dbfs + gain_db)
+            has_room(after, known.highest_peak_dbfs, *gain_db)
         })
     }
 
@@ -232,12 +232,10 @@ impl LevelGuard {
     }
 }
 
-fn slight_rise_db(performance: &Performance) -> f32 {
-    SLIGHT_RISE_DB[usize::from(!performance.raised.is_empty())]
-}
-
-fn has_room(estimated_peak_dbfs: f32) -> bool {
-    estimated_peak_dbfs + ESTIMATE_MARGIN_DB <= CEILING_DBFS
+/// Whether a sound is sure to stay under the ceiling. One with a limiter needs no estimate for that.
+fn has_room(Performance { patch, .. }: &Performance, estimated_peak_dbfs: f32, gain_db: f32) -> bool {
+    let limit_dbfs = if patch.is_on(Param::LimiterEnabled) { patch[Param::LimiterCeiling] } else { f32::INFINITY };
+    limit_dbfs.min(estimated_peak_dbfs + ESTIMATE_MARGIN_DB) + gain_db <= CEILING_DBFS
 }
 
 fn judge(key: u8, old: KeyLevel, new: KeyLevel) -> Option<LevelJump> {

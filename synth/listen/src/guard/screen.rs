@@ -1,18 +1,19 @@
 //! Tells in a few milliseconds whether a change is too slight to make any key jump.
 //!
 //! Three test notes are played with a little noise added, which excites every resonance, between keys too. The change
-//! is slight if the waveform stays nearly the same in every narrow band at every moment. Comparing waveforms, and not
-//! levels, also notices a comb whose teeth have moved within a band. With a controller raised, the guard does not look
-//! for such a comb, and only levels are compared.
+//! is slight if each narrow band keeps its waveform, but for its level and a steady turn of its phase. That is all
+//! that a moved filter does. A comb whose teeth have moved within a band does more, and so does a moved pitch. With a
+//! controller raised, the guard does not look for those, and only levels are compared.
 
 use std::collections::VecDeque;
 
 use moondust_engine::Param;
 use rayon::prelude::*;
+use realfft::num_complex::Complex32;
 
 use super::performance::{BLOCKS_A_SECOND, Performance, release};
-use crate::decibels::{db_gain, power_db};
-use crate::measure::stft::{Stft, window_frames};
+use crate::decibels::{db_gain, gain_db, power_db};
+use crate::measure::stft::Stft;
 use crate::{Audio, DEFAULT_RATE_HZ};
 
 const ADDED_NOISE_LEVEL: f32 = 0.05;
@@ -24,8 +25,8 @@ const TAIL_BLOCKS: usize = 10;
 const FULL_RATE_KEY: u8 = 58;
 const FULL_RATE_BLOCKS: usize = 7;
 
-/// The most that the waveform may differ in a band, as a share of its amplitude there.
-const LARGEST_DIFFERENCE: f32 = 0.75;
+/// The least correlation of the old and the new waveform in a band, at any moment.
+const LEAST_LIKENESS: f32 = 0.7;
 /// Bands this far under the loudest are rounding noise.
 const IGNORED_BELOW_DB: f32 = -90.0;
 const SPECTRA_A_MOMENT: usize = 4;
@@ -68,7 +69,11 @@ pub struct TestNotes {
 }
 
 struct TestNote {
-    audio: Audio,
+    /// The first bin of each band, and the end of the last.
+    edges: Vec<usize>,
+    /// Left and right, one spectrum after the other.
+    spectra: Vec<Vec<Complex32>>,
+    /// In each band, moment after moment.
     powers: Vec<f32>,
 }
 
@@ -83,7 +88,7 @@ impl TestNotes {
             engine.render(&mut audio.left[..held], &mut audio.right[..held]);
             release(&mut engine, key);
             engine.render(&mut audio.left[held..], &mut audio.right[held..]);
-            TestNote { powers: band_powers(&audio), audio }
+            TestNote::of(&audio)
         };
         let whole = LOW_RATE_KEYS.map(|key| note(key, LOW_RATE_HZ, hold_blocks, TAIL_BLOCKS));
         let notes = whole.into_iter().chain([note(FULL_RATE_KEY, DEFAULT_RATE_HZ, FULL_RATE_BLOCKS, 0)]).collect();
@@ -93,46 +98,62 @@ impl TestNotes {
     /// The most that any band has risen, in dB. `None` if the change is not slight.
     pub fn rise_from(&self, earlier: &TestNotes) -> Option<f32> {
         let compares_waveforms = self.performance.raised.is_empty();
+        // The added noise hides a rise in the sound's own.
+        let [old_noise, noise] = [earlier, self].map(|notes| notes.performance.patch[Param::NoiseLevel]);
+        let noise_rise_db = if noise > old_noise { gain_db(noise) - gain_db(old_noise) } else { 0.0 };
         let mut pairs = self.notes.iter().zip(&earlier.notes);
-        pairs.try_fold(0.0, |most_db: f32, (new, old)| Some(most_db.max(new.rise_from(old, compares_waveforms)?)))
+        pairs.try_fold(noise_rise_db, |most_db: f32, (new, old)| {
+            Some(most_db.max(new.rise_from(old, compares_waveforms)?))
+        })
     }
 }
 
 impl TestNote {
+    fn of(audio: &Audio) -> Self {
+        let mut stft = Stft::overlapping(audio.rate_hz, 2);
+        let next_edge = |&bin: &usize| Some(bin + LEAST_BINS_A_BAND.max(bin / BANDS_A_BIN_NUMBER));
+        let edges = std::iter::successors(Some(1), next_edge).take_while(|&bin| bin < stft.bin_count()).collect();
+        let mut note = TestNote { edges, spectra: Vec::new(), powers: Vec::new() };
+        stft.push_for_phases(&audio.left, &audio.right, |_, sides| note.spectra.extend(sides.map(<[_]>::to_vec)));
+        note.powers = note.products_with(&note).iter().map(|product| product.re).collect();
+        note
+    }
+
+    /// In each band, moment after moment, the sum of its spectra times the conjugates of the other's.
+    fn products_with(&self, other: &TestNote) -> Vec<Complex32> {
+        let [ours, theirs] = [self, other].map(|note| note.spectra.chunks(2 * SPECTRA_A_MOMENT));
+        let moments = ours.zip(theirs).flat_map(|(ours, theirs)| {
+            self.edges.windows(2).map(move |band| {
+                let bins = ours
+                    .iter()
+                    .zip(theirs)
+                    .flat_map(|(ours, theirs)| ours[band[0]..band[1]].iter().zip(&theirs[band[0]..band[1]]));
+                bins.map(|(ours, theirs)| ours * theirs.conj()).sum()
+            })
+        });
+        moments.collect()
+    }
+
     fn rise_from(&self, old: &TestNote, compares_waveforms: bool) -> Option<f32> {
         let floor = old.powers.iter().copied().fold(0.0, f32::max) * db_gain(2.0 * IGNORED_BELOW_DB);
         // A silent note shows nothing of what other keys do.
-        if self.audio.frames() != old.audio.frames() || floor == 0.0 {
+        if self.spectra.len() != old.spectra.len() || floor == 0.0 {
             return None;
         }
-        let minus = |new: &[f32], old: &[f32]| new.iter().zip(old).map(|(new, old)| new - old).collect();
-        let differences = || {
-            let (left, right) = (minus(&self.audio.left, &old.audio.left), minus(&self.audio.right, &old.audio.right));
-            band_powers(&Audio { rate_hz: old.audio.rate_hz, left, right })
-        };
-        let highest_ratio = |powers: &[f32]| {
-            powers.iter().zip(&old.powers).map(|(power, old)| power / old.max(floor)).fold(0.0, f32::max)
-        };
-        let is_alike = !compares_waveforms || highest_ratio(&differences()) <= LARGEST_DIFFERENCE.powi(2);
-        is_alike.then(|| power_db(highest_ratio(&self.powers)))
+        let ratios = self.powers.iter().zip(&old.powers).map(|(new, old)| new / old.max(floor));
+        let is_alike = !compares_waveforms || self.least_likeness(old, floor) >= LEAST_LIKENESS;
+        is_alike.then(|| power_db(ratios.fold(0.0, f32::max)))
     }
-}
 
-/// The power in each band, moment after moment.
-fn band_powers(audio: &Audio) -> Vec<f32> {
-    let mut stft = Stft::new(audio.rate_hz, window_frames(audio.rate_hz), window_frames(audio.rate_hz) / 2);
-    let next_edge = |&bin: &usize| Some(bin + LEAST_BINS_A_BAND.max(bin / BANDS_A_BIN_NUMBER));
-    let edges: Vec<usize> =
-        std::iter::successors(Some(1), next_edge).take_while(|&bin| bin < stft.bin_count()).collect();
-    let (mut powers, mut spectra) = (Vec::new(), 0);
-    stft.push(&audio.left, &audio.right, |spectrum| {
-        if spectra % SPECTRA_A_MOMENT == 0 {
-            powers.resize(powers.len() + edges.len() - 1, 0.0);
-        }
-        spectra += 1;
-        for (power, band) in powers.iter_mut().rev().zip(edges.windows(2)) {
-            *power += spectrum[band[0]..band[1]].iter().sum::<f32>();
-        }
-    });
-    powers
+    /// The least correlation in any band and moment above `floor`, once each band's mean turn of phase is taken out.
+    fn least_likeness(&self, old: &TestNote, floor: f32) -> f32 {
+        let (products, bands) = (self.products_with(old), self.edges.len() - 1);
+        let in_band = |band: usize| {
+            let heard = (band..products.len()).step_by(bands).filter(|&at| self.powers[at].min(old.powers[at]) > floor);
+            let correlations = heard.map(|at| products[at] / (self.powers[at].sqrt() * old.powers[at].sqrt()));
+            let undo_turn = Complex32::cis(-correlations.clone().sum::<Complex32>().arg());
+            correlations.map(|correlation| (correlation * undo_turn).re).fold(1.0, f32::min)
+        };
+        (0..bands).map(in_band).fold(1.0, f32::min)
+    }
 }

@@ -155,3 +155,37 @@ fn a_small_move_of_the_cutoff_is_slight() {
     assert_eq!(guard.jump(&[Amplified::new(&low)], Amplified::new(&high), DEFAULT_TEMPO_BPM), None);
     assert!(guard.sounds.iter().filter(|known| known.performance.patch == high).all(|known| known.levels.is_empty()));
 }
+
+/// Whether the guard lets a change through without playing a key of either sound.
+fn passes_at_once(before: &Patch, after: &Patch) -> bool {
+    let mut guard = LevelGuard::default();
+    guard.prepare(Amplified::new(before), DEFAULT_TEMPO_BPM);
+    let jump = guard.jump(&[Amplified::new(before)], Amplified::new(after), DEFAULT_TEMPO_BPM);
+    jump.is_none() && guard.sounds.iter().all(|known| known.levels.is_empty())
+}
+
+#[test]
+fn a_steep_filter_may_move_at_once_under_a_limiter() {
+    let pad = patch(&[("osc1Waveform", "Saw"), ("filterModel", "Ladder"), ("limiterEnabled", "on")]);
+    let at = |hz: f32| pad.clone().with(FilterCutoff, hz);
+    assert!(passes_at_once(&at(900.0), &at(1_100.0)) && passes_at_once(&at(1_100.0), &at(700.0)));
+    assert!(!passes_at_once(&at(300.0), &at(1_100.0)));
+}
+
+#[test]
+fn a_limiter_does_not_excuse_the_fader_after_it() {
+    let (limited, mut guard) = (patch(&[("osc1Level", "1"), ("limiterEnabled", "on")]), LevelGuard::default());
+    let louder = limited.clone().with(MasterVolume, 1.5 * limited[MasterVolume]);
+    let [before, after] = [&limited, &louder].map(|it| Amplified::new(it).with_gain(20.0));
+    assert!(guard.jump(&[before], after, DEFAULT_TEMPO_BPM).is_some_and(|jump| jump.peak_dbfs > CEILING_DBFS));
+}
+
+#[test]
+fn what_moves_a_note_against_a_comb_or_adds_noise_is_not_slight() {
+    let echo = [("delayEnabled", "on"), ("delayDryWet", "50"), ("delayDecay", "90"), ("delaySync", "off")];
+    let echo = patch(&echo).with(LimiterEnabled, 1.0);
+    assert!(passes_at_once(&echo, &echo.clone().with(MasterVolume, 1.1 * echo[MasterVolume])));
+    for (param, value) in [(Osc1Detune, 3.0), (DelayRate, echo[DelayRate] + 0.1), (NoiseLevel, 0.04)] {
+        assert!(!passes_at_once(&echo, &echo.clone().with(param, value)), "{param:?}");
+    }
+}

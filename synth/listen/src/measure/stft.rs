@@ -35,7 +35,8 @@ pub(crate) struct Stft {
     rate_hz: u32,
     waiting: [Vec<f32>; 2],
     windowed: Vec<f32>,
-    bins: Vec<Complex32>,
+    /// Of each channel. While the two are the same, only the first is kept up.
+    bins: [Vec<Complex32>; 2],
     scratch: Vec<Complex32>,
     power: Vec<f32>,
 }
@@ -52,7 +53,7 @@ impl Stft {
             rate_hz,
             waiting: [(); 2].map(|()| vec![0.0; window_frames / 2]),
             windowed: fft.make_input_vec(),
-            bins: fft.make_output_vec(),
+            bins: [(); 2].map(|()| fft.make_output_vec()),
             scratch: fft.make_scratch_vec(),
             power: vec![0.0; window_frames / 2 + 1],
             fft,
@@ -76,15 +77,26 @@ impl Stft {
         self.hop_frames as f32 / self.rate_hz as f32
     }
 
-    pub fn push(&mut self, mut left: &[f32], mut right: &[f32], mut each: impl FnMut(&[f32])) {
+    pub fn push(&mut self, left: &[f32], right: &[f32], mut each: impl FnMut(&[f32])) {
+        self.push_for_phases(left, right, |power, _| each(power));
+    }
+
+    /// Hands over each channel's complex spectrum too.
+    pub fn push_for_phases(
+        &mut self,
+        mut left: &[f32],
+        mut right: &[f32],
+        mut each: impl FnMut(&[f32], [&[Complex32]; 2]),
+    ) {
         while !left.is_empty() {
             let frames = left.len().min(self.window.len() - self.waiting[0].len());
             self.waiting[0].extend_from_slice(&left[..frames]);
             self.waiting[1].extend_from_slice(&right[..frames]);
             (left, right) = (&left[frames..], &right[frames..]);
             if self.waiting[0].len() == self.window.len() {
-                self.transform();
-                each(&self.power);
+                let is_mono = self.waiting[0] == self.waiting[1];
+                self.transform(is_mono);
+                each(&self.power, [&self.bins[0], &self.bins[usize::from(!is_mono)]]);
             }
         }
     }
@@ -95,18 +107,17 @@ impl Stft {
         self.push(&silence, &silence, each);
     }
 
-    fn transform(&mut self) {
-        let is_mono = self.waiting[0] == self.waiting[1];
+    fn transform(&mut self, is_mono: bool) {
         let weight = if is_mono { 2.0 } else { 1.0 };
         self.power.fill(0.0);
-        for samples in &self.waiting[..if is_mono { 1 } else { 2 }] {
+        for (samples, bins) in self.waiting[..if is_mono { 1 } else { 2 }].iter().zip(&mut self.bins) {
             for ((windowed, sample), window) in self.windowed.iter_mut().zip(samples).zip(&self.window) {
                 *windowed = sample * window;
             }
             self.fft
-                .process_with_scratch(&mut self.windowed, &mut self.bins, &mut self.scratch)
+                .process_with_scratch(&mut self.windowed, bins, &mut self.scratch)
                 .expect("buffers made by the transform itself");
-            for (power, bin) in self.power.iter_mut().zip(&self.bins) {
+            for (power, bin) in self.power.iter_mut().zip(&*bins) {
                 *power += weight * bin.norm_sqr();
             }
         }
