@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use moondust_engine::{Patch, Section};
-use moondust_listen::{Audition, Budget, Goal, Measures, ShapeRequest, listen, shape_by_request};
+use moondust_listen::{Audition, Budget, Error, Goal, Measures, ShapeRequest, listen, shape_by_request};
 use moondust_test_rig::assert_says;
 
 use super::{ask, refusal, sound};
@@ -62,7 +62,10 @@ fn a_goal_is_refused_sooner_than_passed_by_far() {
     // The smallest step of detuning adds 3.5 dB here.
     let (lead, mut request) = (sound("Comet Lead"), with_goals(&["roughness by 1 dB"]));
     request.lock = vec!["Equalizer".into()];
-    let after = ask(&lead, &request).map_or(lead.clone(), |shaped| shaped.patch);
+    let after = match ask(&lead, &request) {
+        Err(Error::NoRoom(_)) => lead.clone(),
+        result => result.unwrap().patch,
+    };
     let [from_db, to_db] = [&lead, &after].map(|patch| heard(patch).overtones.unwrap().roughness_db);
     assert!((0.0..=2.1).contains(&(to_db - from_db)), "from {from_db} to {to_db} dB");
 }

@@ -33,20 +33,23 @@ pub(super) struct KeyboardProbe {
 }
 
 impl KeyboardProbe {
+    /// Only if `starts_roughly` does a spare core begin on the rough probe of the first key.
     pub fn new(
         original: &Patch,
         audition: &Audition,
         (wanted, detail): (&[Metric], ProbeDetail),
+        starts_roughly: bool,
         uses_spare_cores: bool,
     ) -> Result<Self, Error> {
-        let offered = |&semitones: &i8| {
+        let offered = |semitones: i8, is_needed_soon: bool| {
             let (original, audition, wanted) = (original.clone(), audition.transposed(semitones), wanted.to_vec());
-            OfferedWork::new(uses_spare_cores, move || {
+            OfferedWork::new(uses_spare_cores && is_needed_soon, move || {
                 KeyProbe::with_detail(&original, audition.clone(), &wanted, ProbeDetail::Rough)
             })
         };
-        let rough = |keys: &[i8]| RoughProbes { offered: keys.iter().map(offered).collect(), made: OnceCell::new() };
-        let (rough_first, others) = (rough(&[0]), rough(&other_keys(audition.key())));
+        let rough_first = RoughProbes { offered: vec![offered(0, starts_roughly)], made: OnceCell::new() };
+        let others = other_keys(audition.key()).map(|semitones| offered(semitones, true));
+        let others = RoughProbes { offered: others.into(), made: OnceCell::new() };
         let first = KeyProbe::with_detail(original, audition.clone(), wanted, detail)?;
         let first = CachedProbe::new(first, original, uses_spare_cores);
         Ok(Self { first, rough_first, others, original: original.clone(), uses_spare_cores })

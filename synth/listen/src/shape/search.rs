@@ -81,7 +81,8 @@ fn search_around(
     };
     // A figure has to agree with what `listen` reports afterwards.
     let detail = if aims.iter().any(|aim| aim.is_exact()) { ProbeDetail::Full } else { ProbeDetail::Quick };
-    let keyboard = KeyboardProbe::new(patch, audition, (&metrics(aims), detail), uses_spare_cores)?;
+    let starts_roughly = aims.iter().any(|&aim| solver::starts_roughly(aim));
+    let keyboard = KeyboardProbe::new(patch, audition, (&metrics(aims), detail), starts_roughly, uses_spare_cores)?;
     if keyboard.first.original.is_silent {
         return Err(silence(patch));
     }

@@ -45,7 +45,7 @@ impl OptionalStage {
 /// Whether a Classic or a mod filter sounds by itself.
 pub(super) fn oscillates(patch: &Patch) -> bool {
     let is_classic = |filter: &&FilterParams| filter.cutoff != FilterCutoff || patch.inert(FilterDrive).is_some();
-    FILTERS.iter().filter(is_classic).any(|it| patch.inert(it.cutoff).is_none() && patch[it.resonance] > 0.8)
+    FILTERS.iter().filter(is_classic).any(|it| patch.inert(it.cutoff).is_none() && it.oscillates(patch))
 }
 
 pub(super) fn is_routed(patch: &Patch, param: Param) -> bool {

@@ -35,10 +35,10 @@ const MOST_NS: f32 = 290.0;
 /// About how many seconds one core takes to render and measure this many frames of a patch.
 pub(super) fn estimate_s(patch: &Patch, frames: usize) -> f32 {
     let is_live = |param: Param| patch.inert(param).is_none();
-    let filter_ns = |filter: &FilterParams| match patch[filter.resonance] {
+    let filter_ns = |filter: &FilterParams| match filter.is_oversampled(patch) {
         _ if !is_live(filter.cutoff) => 0.0,
-        resonance if resonance > 0.35 || patch.is_on(filter.warm) => FILTER_NS + OVERSAMPLING_NS,
-        _ => FILTER_NS,
+        true => FILTER_NS + OVERSAMPLING_NS,
+        false => FILTER_NS,
     };
     let stacks = OSCILLATORS.iter().map(|it| it.unison_voices).filter(|&it| is_live(it) && patch[it] > 1.0);
     let frame_ns = BASE_NS

@@ -8,7 +8,7 @@ use moondust_engine::{Param, Patch, Section};
 
 use crate::decibels::power_db;
 use crate::measure::stats::{dot, max};
-use crate::measure::stft::with_planner;
+use crate::measure::stft::forward_fft;
 
 const CYCLE_FRAMES: usize = 512;
 const LEAST_HARMONICS: usize = 3;
@@ -171,7 +171,7 @@ pub(super) fn fit(levels_db: &[f32]) -> Vec<FittedWave> {
 
 /// Every wave that is considered, with the power of its first `count` harmonics.
 fn each_wave(count: usize, mut each: impl FnMut(FittedWave, &[f32])) {
-    let fft = with_planner(|planner| planner.plan_fft_forward(CYCLE_FRAMES));
+    let fft = forward_fft(CYCLE_FRAMES);
     let powers = |cycle: &dyn Fn(f32) -> f32| -> Vec<f32> {
         let mut samples: Vec<f32> =
             (0..CYCLE_FRAMES).map(|frame| cycle((frame as f32 + 0.5) / CYCLE_FRAMES as f32)).collect();

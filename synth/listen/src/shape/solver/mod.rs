@@ -11,6 +11,7 @@ use super::aim::Aim;
 use super::gain::{self, CEILING_DBFS};
 use super::levers::{self, Lever, SoundOutline};
 use super::metric::Metric;
+use super::reading::KeyReading;
 use super::score::{Scorer, Variant};
 use crate::measure::stats::min;
 use crate::{Budget, Error};
@@ -60,6 +61,12 @@ pub(super) enum Solution {
     NotFound,
 }
 
+/// Whether first pulls are read roughly. That is too rough for a figure, knows no make-up gain, and is no quicker for
+/// movement.
+pub(super) fn starts_roughly(aim: Aim) -> bool {
+    !(aim.is_exact() || aim.is_about_loudness() || aim.metric.measure.is_of_movement())
+}
+
 /// Looks for a variant that meets the last aim along with the earlier ones, which `start` meets. `wanted` are the
 /// metrics of those aims and of the holds.
 pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: &Budget) -> Result<Solution, Error> {
@@ -72,8 +79,7 @@ pub(super) fn solve(scorer: Scorer, wanted: &[Metric], start: &Variant, budget: 
         accepted: None,
         was_peak_bound: false,
         may_switch_on: true,
-        // A rough reading is too rough for a figure, knows no make-up gain, and is no quicker for movement.
-        starts_roughly: !(aim.is_exact() || aim.is_about_loudness() || aim.metric.measure.is_of_movement()),
+        starts_roughly: starts_roughly(aim),
         start_work_s: scorer.keyboard.work_s(),
     };
     let mut start = start.clone();
@@ -208,6 +214,11 @@ impl Solver<'_> {
         self.scorer.progress(variant, self.aim).next().unwrap_or(0.0)
     }
 
+    /// The share of the target that lies between two readings of the first key, with no make-up gain.
+    fn progress_between(&self, from: &KeyReading, to: &KeyReading) -> f32 {
+        self.aim.change(from, to, 0.0) / self.aim.target(self.scorer.original())
+    }
+
     /// The share of the target that is missing on the first key, or of most of it on the weakest key.
     fn shortfall(&self, variant: &Variant) -> f32 {
         if self.aim.is_exact() {
@@ -227,7 +238,7 @@ impl Solver<'_> {
         for batch in turned.chunks(KNOBS_AT_ONCE).take_while(|_| !self.is_spent()) {
             let patches: Vec<Patch> = batch.iter().map(|(_, moved)| moved.patch.clone()).collect();
             for ((lever, _), after) in batch.iter().zip(read(&patches)?) {
-                let progress = self.aim.change(before, &after, 0.0) / self.aim.target(self.scorer.original());
+                let progress = self.progress_between(before, &after);
                 let disturbance = self.scorer.disturbance(before, &after);
                 found.extend((progress > 0.1 && disturbance < MOST_KNOB_DISTURBANCE).then_some((progress, *lever)));
             }

@@ -126,7 +126,7 @@ impl Solver<'_> {
     fn rough_progress(&self, from: &Variant, to: Patch) -> Result<f32, Error> {
         self.budget.check()?;
         let readings = self.scorer.keyboard.read_roughly(&[from.patch.clone(), to], self.wanted)?;
-        Ok(self.aim.change(&readings[0], &readings[1], 0.0) / self.aim.target(self.scorer.original()))
+        Ok(self.progress_between(&readings[0], &readings[1]))
     }
 
     /// By how much the pull should be scaled, and the cost to hope for, if everything moved in a straight line.
