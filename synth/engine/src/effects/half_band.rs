@@ -205,3 +205,20 @@ impl HalfBand {
 fn repeated<S: Simd>(simd: S, [left, right]: [f32; 2]) -> f32x8<S> {
     [left, right, left, right, left, right, left, right].simd_into(simd)
 }
+
+#[test]
+fn two_steps_at_once_give_what_one_at_a_time_does() {
+    const COEFFS: [[f32; 2]; 3] = [[0.05, 0.2], [0.4, 0.62], [0.86, WIRE]];
+    let (simd, steps) = (fearless_simd::Fallback::new(), TwoSteps::of(COEFFS));
+    let mut random = crate::dsp::random::Random::new(1);
+    let [mut single, mut paired] = [[HalfBand::default(); 2]; 2];
+    for _ in 0..8 {
+        let input: [f32; 16] = std::array::from_fn(|_| random.bipolar());
+        let [mut wanted, mut found] = [[0.0; 40]; 2];
+        single[0].up(simd, COEFFS, &input, &mut wanted[..32]);
+        paired[0].up_in_twos(simd, &steps, &input, &mut found[..32]);
+        single[1].down(simd, COEFFS, &input, &mut wanted[32..]);
+        paired[1].down_in_twos(simd, &steps, &input, &mut found[32..]);
+        assert!(wanted.iter().zip(found).all(|(wanted, found)| (wanted - found).abs() < 1e-5), "{wanted:?} {found:?}");
+    }
+}

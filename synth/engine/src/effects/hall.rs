@@ -215,9 +215,9 @@ impl Hall {
             ring.write(span, side);
             *side = read_tap(simd, span, ring, &self.pre_delay_frames);
             for diffuser in diffusers {
-                let mut stored = Frames::ZEROS;
+                let (past, mut stored) = (diffuser.output(), Frames::ZEROS);
                 for at in span.chunks::<S>() {
-                    let (delayed, gain) = (load(simd, diffuser.output(), at), self.diffusion.load(simd, at));
+                    let (delayed, gain) = (load(simd, past, at), self.diffusion.load(simd, at));
                     stored.store(simd, at, delayed.mul_add(gain, side.load(simd, at)));
                     side.store(simd, at, stored.load(simd, at).mul_add(-gain, delayed));
                 }

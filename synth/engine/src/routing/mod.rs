@@ -10,6 +10,7 @@ pub use self::voice_controls::{Travels, VoiceControls};
 pub use self::voice_lfo::shape as voice_lfo_shape;
 use crate::dsp::follower::{approach, share_per_cell};
 use crate::dsp::prelude::*;
+use crate::dsp::set_bits;
 use crate::groups::{MACROS, ROUTES, VOICE_LFOS};
 use crate::menus::RouteSource;
 use crate::params::row::Routing;
@@ -20,6 +21,8 @@ use crate::{Route, RouteTarget};
 const CONTROLLER_LAG_S: f32 = 0.005;
 /// Takes the click out of an LFO's edges.
 const MOTION_LAG_S: f32 = 0.0013;
+
+const _: () = assert!(ROUTES.len() <= 32 && RouteSource::ALL.len() <= 32, "the router's masks need more bits");
 
 /// One route as it is heard. When its slot is given to another, it fades out first.
 #[derive(Clone, Copy, Default)]
@@ -50,6 +53,9 @@ pub struct Router {
     slots: [FadedRoute; ROUTES.len()],
     /// One past the last slot that has a route.
     used: usize,
+    /// A bit for each slot whose target is a voice's own, and for each source that any slot reads.
+    voice_slots: u32,
+    read_sources: u32,
     is_fading: bool,
     /// Routes may have come or gone in this cell.
     pub has_changed: bool,
@@ -98,7 +104,7 @@ impl Router {
 
     fn follow_patch(&mut self, controls: &mut Controls, jump: bool) {
         let reach = if jump { 1.0 } else { controls.fade_per_cell() };
-        (self.used, self.is_fading) = (0, false);
+        (self.used, self.voice_slots, self.read_sources, self.is_fading) = (0, 0, 0, false);
         for (index, slot) in self.slots.iter_mut().enumerate() {
             let amount_percent = controls[ROUTES[index].amount];
             let wanted = controls.patch.route_in(index).filter(|route| route.amount_percent != 0.0);
@@ -116,6 +122,8 @@ impl Router {
             slot.presence = (slot.presence + if stays { reach } else { -reach }).clamp(0.0, 1.0);
             self.is_fading |= slot.presence < 1.0;
             self.used = index + 1;
+            self.voice_slots |= u32::from(shared_param(route.target).is_none()) << index;
+            self.read_sources |= 1 << route.source.index() | 1 << route.via.index();
         }
         self.takes_wheel = controls.patch.has_source(RouteSource::Wheel);
         self.takes_pressure = controls.patch.has_source(RouteSource::Pressure);
@@ -154,11 +162,10 @@ impl Router {
     /// The routes that each voice has its own value for.
     #[inline(always)]
     fn voice_routes(&self) -> impl Iterator<Item = (&FadedRoute, &Route)> + Clone {
-        let routes = self.slots[..self.used].iter().filter_map(|slot| Some((slot, slot.route.as_ref()?)));
-        routes.filter(|(_, route)| shared_param(route.target).is_none())
+        set_bits(self.voice_slots).map(|index| &self.slots[index]).filter_map(|slot| Some((slot, slot.route.as_ref()?)))
     }
 
     fn reads(&self, source: RouteSource) -> bool {
-        self.slots[..self.used].iter().flat_map(|slot| slot.route).any(|it| it.source == source || it.via == source)
+        self.read_sources >> source.index() & 1 == 1
     }
 }

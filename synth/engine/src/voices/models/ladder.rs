@@ -63,9 +63,9 @@ impl<S: Simd, V: Float<S>> Model<S, V> for Ladder<V> {
         let mut value = math::tanh(sum);
         let mut output = value * self.outputs[0];
         for (memory, &weight) in memory.iter_mut().zip(&self.outputs[1..]) {
-            let moved = (value - *memory) * self.direct;
-            value = *memory + moved;
-            *memory = value + moved;
+            // Only one operation waits for the pole before, as the feedback waits for them all.
+            value = value.mul_add(self.direct, memory.mul_add(-self.direct, *memory));
+            *memory = value.mul_sub(2.0, *memory);
             output = value.mul_add(weight, output);
         }
         output
