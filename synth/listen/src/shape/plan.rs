@@ -128,7 +128,8 @@ impl PlanStep {
     }
 }
 
-/// Each measure once, at the largest step that it was given. The error names two steps that cannot both be done.
+/// Each measure once, at the largest step that it was given, and each control at the last.
+/// The error names two steps that cannot both be done.
 pub(super) fn merged(steps: Vec<PlanStep>) -> Result<Vec<PlanStep>, String> {
     let mut merged: Vec<PlanStep> = Vec::new();
     for step in steps {
@@ -141,12 +142,18 @@ pub(super) fn merged(steps: Vec<PlanStep>) -> Result<Vec<PlanStep>, String> {
         }
         let is_twin = |earlier: &&mut PlanStep| match (&earlier.task, &step.task) {
             (PlanTask::Reach(first, _), PlanTask::Reach(second, _)) => first == second,
+            (
+                PlanTask::Move(ControlMove::Turn { subject, aspect, turn: Turn::Nudge(_), .. }),
+                PlanTask::Move(ControlMove::Turn {
+                    subject: other, aspect: other_aspect, turn: Turn::Nudge(_), ..
+                }),
+            ) => subject.overlaps(other) && aspect == other_aspect,
             (first, second) => first == second,
         };
         let size =
             |step: &PlanStep| if let PlanTask::Reach(_, Extent::Steps(steps)) = step.task { steps.abs() } else { 0.0 };
         match merged.iter_mut().find(is_twin) {
-            Some(earlier) if size(&step) > size(earlier) => *earlier = step,
+            Some(earlier) if size(&step) > size(earlier) || matches!(step.task, PlanTask::Move(_)) => *earlier = step,
             Some(_) => {}
             None => merged.push(step),
         }

@@ -6,8 +6,8 @@ use moondust_engine::{Kind, Param, Unit};
 use super::advice;
 use super::clause::{Manner, SaidAmount};
 use super::terms::{TermKind, WishTerm};
-use super::vocabulary::Marker::{Above, Add, Below, By, Down, Lacks, More, Off, On, To, Up};
-use super::vocabulary::{Adjective, Noun, VOCABULARY, VocabularyEntry};
+use super::vocabulary::Marker::{Above, Add, Below, By, Down, Lacks, Less, More, Off, On, To, Up};
+use super::vocabulary::{Adjective, Noun, SpellingList, VOCABULARY, VocabularyEntry};
 use crate::shape::aim::Hold;
 use crate::shape::amount::{Amount, AmountUnit};
 use crate::shape::measure::Measure;
@@ -74,6 +74,12 @@ impl Topic {
         nouns.dedup_by(|(second, _), (first, _)| {
             is_block(first) && is_block(second) && first.groups.iter().all(|it| second.groups.contains(it))
         });
+        // "sparkle in the highs" is the narrower band.
+        if let [(inner, _), (outer, _)] = nouns[..]
+            && inner.band_hz.zip(outer.band_hz).is_some_and(|(it, of)| of[0] <= it[0] && it[1] <= of[1])
+        {
+            nouns.pop();
+        }
         let (blocks, others): (Vec<_>, Vec<_>) = nouns.into_iter().partition(|(noun, _)| is_block(noun));
         match (&blocks[..], &others[..]) {
             ([], [(noun, spelling)]) if is_knob => Ok(Self { lone: None, ..Self::of_noun(noun, spelling) }),
@@ -103,6 +109,10 @@ impl Topic {
         let Some(named) = named else { return adjective.aspects.iter().find(|(aspect, _)| self.has(aspect)).cloned() };
         let param = self.subject.params(Some(&named)).first().copied();
         let fits = |aspect: &str| aspect == named || aspect == "height" || dimensions(param, &named).contains(&aspect);
+        // Longer repeats have more feedback, but slower ones do not.
+        if named == "feedback" && adjective.aspects.iter().any(|(aspect, _)| aspect == "speed") {
+            return None;
+        }
         let (_, sign) = adjective.aspects.iter().find(|(aspect, _)| fits(aspect)).filter(|_| self.has(&named))?;
         Some((named, *sign))
     }
@@ -293,6 +303,10 @@ fn more_or_less(topic: &Topic, steps: f32, manner: &Manner) -> Result<PlanTask, 
             Err("it can be read both ways; say \"instant attack\" or \"much softer attack\"".into())
         }
         Some(Off) if is_block => Ok(switch(false)),
+        // The end of a tone control would silence its block.
+        Some(Off) if topic.has(aspect) && matches!(aspect, "tone" | "lows") => {
+            Ok(topic.turn(aspect, Turn::Nudge(2.0 * steps), manner))
+        }
         Some(Off) if topic.has(aspect) && !matches!(aspect, "cutoff" | "speed" | "pitch" | "wave") => {
             Ok(topic.turn(aspect, Turn::Least, manner))
         }
@@ -331,11 +345,16 @@ fn described(topic: &Topic, term: &WishTerm, steps: f32, manner: &Manner) -> Res
         if is_its_measure {
             return Ok(by_steps(word, steps));
         }
-        if let Some(task) = noun
-            .part
-            .filter(|_| noun.band_hz.is_some() && word.measure() == Measure::Width)
-            .and_then(|it| in_part(word, it))
-        {
+        let is_about_size = adjective.aspects.iter().any(|(aspect, _)| aspect == "size");
+        let of_band = match word.measure() {
+            Measure::Width if !is_about_size => noun.part.and_then(|it| in_part(word, it)),
+            // "thin up top" and "fill out the mids" say how much there is of the band.
+            Measure::Bass | Measure::Fullness if !SpellingList::Flaws.has(&term.spelling) => {
+                of_quality(noun, if word.rises { steps } else { -steps })
+            }
+            _ => None,
+        };
+        if let Some(task) = of_band.filter(|_| noun.band_hz.is_some()) {
             return Ok(task);
         }
     }
@@ -361,7 +380,9 @@ fn described(topic: &Topic, term: &WishTerm, steps: f32, manner: &Manner) -> Res
     if noun.may_be_whole {
         return alone(term, steps, &[], manner);
     }
-    adjective.word.zip(noun.part).and_then(|(word, part)| in_part(word, part)).ok_or_else(unbound)
+    // A band has no lows or highs of its own to weigh.
+    let word = adjective.word.filter(|word| noun.band_hz.is_none() || !word.measure().is_tone());
+    word.zip(noun.part).and_then(|(word, part)| in_part(word, part)).ok_or_else(unbound)
 }
 
 /// Whether a figure is where to end up, and not how far to go.
@@ -427,6 +448,7 @@ pub(super) fn equalizing(manner: &Manner, named_band_hz: Option<[f32; 2]>) -> Re
         |unit| manner.amounts.iter().copied().filter(move |said| said.amount.unit == unit).collect::<Vec<_>>();
     let (places, gains) = (of_unit(AmountUnit::Hertz), of_unit(AmountUnit::Decibels));
     let example = "as in \"boost 3 kHz by 2 dB\"";
+    let cut_band_hz = named_band_hz.filter(|_| manner.sign < 0.0);
     let band_hz = match (&places[..], manner.range_hz) {
         _ if places.len() + gains.len() < manner.amounts.len() => None,
         ([], range) => range.or(named_band_hz),
@@ -434,6 +456,9 @@ pub(super) fn equalizing(manner: &Manner, named_band_hz: Option<[f32; 2]>) -> Re
             Some(match (place.preposition, place.amount.value) {
                 (Some(Above), hz) => [hz, 20_000.0],
                 (Some(Below), hz) => [20.0, hz],
+                // "roll off the highs at 8 kHz" goes on to the end of that band.
+                (_, hz) if cut_band_hz.is_some_and(|[_, top_hz]| top_hz >= 20_000.0) => [hz, 20_000.0],
+                (_, hz) if cut_band_hz.is_some_and(|[bottom_hz, _]| bottom_hz <= 20.0) => [20.0, hz],
                 (_, hz) => [(hz / BELL_REACH).max(21.0), (hz * BELL_REACH).min(19_999.0)],
             })
         }
@@ -502,7 +527,7 @@ fn with_figure(
         AmountUnit::Beats => &["speed", "time"],
         AmountUnit::Hertz => &["cutoff", "speed", "tone"],
         AmountUnit::Semitones if said.amount.value.fract() != 0.0 && topic.has("detune") => &["detune"],
-        AmountUnit::Semitones => &["pitch", "cutoff"],
+        AmountUnit::Semitones => &["pitch", "height"],
         _ => &["amount"],
     };
     let unnamed = || by_unit.iter().find(|aspect| topic.has(aspect)).map(|aspect| (aspect.to_string(), 1.0));
@@ -519,9 +544,14 @@ fn with_figure(
     let has_direction =
         is_comparative || manner.direction.is_some_and(|it| it != Add || said.amount.unit == AmountUnit::Decibels);
     check_fraction(*said, has_direction && manner.sign * way > 0.0)?;
+    let is_more_or_less = matches!(manner.direction, Some(More | Less));
     let turn = match said.amount.unit {
         _ if matches!(said.preposition, Some(Above | Below)) || manner.direction == Some(Off) => {
             return Err("say \"to\" or \"by\"".into());
+        }
+        // "a quarter less" is a share, and not a note value.
+        AmountUnit::Beats if said.preposition.map_or(is_more_or_less, |it| it == By) => {
+            return Err("give a share in per cent, or a note value with \"to\"".into());
         }
         AmountUnit::Times => Turn::Times(signed(*said, manner.sign * way)?.value),
         _ if aspect == "pan" && sign.is_some() => Turn::To(said.amount.times(way), 0.0),

@@ -11,7 +11,7 @@ use crate::shape::moves::ControlMove;
 use crate::shape::plan::{Extent, PlanTask};
 use crate::shape::{Wish, Word};
 
-const DIRECTIONS: [Marker; 9] = [More, Less, Up, Down, Add, On, Off, Too, Lacks];
+pub(super) const DIRECTIONS: [Marker; 9] = [More, Less, Up, Down, Add, On, Off, Too, Lacks];
 
 /// A figure, with how it is meant.
 #[derive(Clone, Copy)]
@@ -155,6 +155,9 @@ impl<'a> Clause<'a> {
         let is_chosen = self.spells(&["use", "using", "need", "needs", "change to", "switch to"]) || self.has(To);
         let only_points = (self.has(Change) || self.spells(&["the"])) && !is_chosen && !manner.has_size;
         match (&heads.adjectives[..], &heads.nouns[..]) {
+            ([], [noun]) if noun.spelling == "lower mids" && manner.direction.is_none() => {
+                Err("say \"lower the mids\" or \"more low mids\"".into())
+            }
             ([], [noun]) if only_points && manner.direction.is_none() && !binding::names_setting(heads) => {
                 Err(format!("say which way, as in \"more {0}\" or \"less {0}\"", noun.spelling))
             }
@@ -222,8 +225,9 @@ impl<'a> Clause<'a> {
         };
         self.read_figures(&mut manner)?;
         if is_limit {
-            // "don't make it too bright" forbids brighter.
-            manner.sign = if direction == Some(Too) { 1.0 } else { manner.sign };
+            // "don't make it too bright" and "no brighter" both forbid brighter.
+            let is_no = self.spells(&["no"]) && heads.adjectives.iter().any(|term| term.is_comparative());
+            manner.sign = if direction == Some(Too) || is_no { 1.0 } else { manner.sign };
         } else {
             self.read_negation(heads, &mut manner)?;
         }
@@ -266,7 +270,7 @@ impl<'a> Clause<'a> {
         let names_flaw = self.says(SpellingList::Flaws);
         let names_fault = names_flaw || self.says(SpellingList::Faults);
         let remarks = names_flaw && self.says(SpellingList::Remarks) || names_fault && self.spells(&["so"]);
-        let is_remark = remarks && !self.has(Not) && !self.has(Article);
+        let is_remark = !self.has(Not) && (remarks && !self.has(Article) || names_flaw && self.has(Place));
         let describes = (self.has(Describes) || is_remark && manner.direction.is_none()) && !is_wish;
         let is_plain =
             manner.direction.is_none() && manner.amounts.is_empty() && !all_heads().any(|term| term.is_comparative());
@@ -275,7 +279,9 @@ impl<'a> Clause<'a> {
             || manner.direction.is_none() && all_heads().any(|term| term.is_comparative())
             || manner.direction.is_none() && !manner.amounts.is_empty();
         let reports_change = self.has(Describes) && names_change && !self.has(Wishful) && !self.spells(&["still"]);
-        let is_of_one_thing = all_heads().count() == 1 || self.has(Place) || self.has(To) || names_flaw;
+        let names_noun_first = self.terms.iter().find(|term| term.is_head()).is_some_and(WishTerm::is_noun);
+        let is_of_one_thing =
+            all_heads().count() == 1 || self.has(Place) || self.has(To) || names_flaw || names_noun_first;
         let ambiguous = || Err("it can be read both ways; say \"too\" or \"more\"".into());
         match manner.direction {
             _ if self.has(Enough) => manner.direction = manner.direction.or(self.has(Not).then_some(Lacks)),
@@ -299,6 +305,9 @@ impl<'a> Clause<'a> {
                 (manner.direction, manner.sign, manner.is_complaint) = (Some(Too), -1.0, true);
             }
             _ if is_plain && names_flaw && !is_wish && all_heads().count() > 1 && !heads.nouns.is_empty() => {
+                return ambiguous();
+            }
+            _ if is_plain && names_fault && !is_wish && self.has(Place) && all_heads().any(|it| it.is_band()) => {
                 return ambiguous();
             }
             _ if is_plain && describes && all_heads().next().is_some() => return ambiguous(),

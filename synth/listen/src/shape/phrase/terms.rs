@@ -34,12 +34,38 @@ impl WishTerm {
         if let TermKind::Marker(marker) = self.kind { Some(marker) } else { None }
     }
 
+    pub fn is_any(&self, markers: &[Marker]) -> bool {
+        self.marker().is_some_and(|marker| markers.contains(&marker))
+    }
+
+    pub fn mark(&mut self, marker: Marker) {
+        self.kind = TermKind::Marker(marker);
+    }
+
+    /// A filler or a size, neither of which changes what the words around it mean.
+    pub fn is_padding(&self) -> bool {
+        matches!(self.kind, TermKind::Marker(Marker::Filler) | TermKind::Size(_))
+    }
+
     pub fn is_noun(&self) -> bool {
         matches!(self.kind, TermKind::Noun(_))
     }
 
     pub fn is_adjective(&self) -> bool {
         matches!(self.kind, TermKind::Adjective(_))
+    }
+
+    /// A noun that names a block, or a control of one.
+    pub fn has_controls(&self) -> bool {
+        matches!(self.kind, TermKind::Noun(noun) if !noun.groups.is_empty())
+    }
+
+    pub fn is_band(&self) -> bool {
+        matches!(self.kind, TermKind::Noun(noun) if noun.band_hz.is_some())
+    }
+
+    pub fn is_figure(&self) -> bool {
+        matches!(self.kind, TermKind::Amount(_))
     }
 
     pub fn is_head(&self) -> bool {
@@ -55,6 +81,11 @@ impl WishTerm {
             && !SpellingList::Flaws.has(&self.spelling)
             && (self.spelling.ends_with("er") || is_verb)
     }
+}
+
+/// Where these spellings first stand in a row.
+pub(super) fn position_of(terms: &[WishTerm], spellings: &[&str]) -> Option<usize> {
+    terms.windows(spellings.len()).position(|terms| terms.iter().map(|term| &term.spelling).eq(spellings))
 }
 
 /// The error names a word that is not understood, and says what would work.
@@ -75,26 +106,26 @@ pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
             }
         }
     }
-    // "still too bright" does not ask for a sound that is still.
-    for at in 1..terms.len() {
-        let goes_on = terms[at].marker().is_none_or(|marker| !super::JOINERS.contains(&marker));
-        if terms[at - 1].spelling == "still" && goes_on {
-            terms[at - 1].kind = TermKind::Marker(Marker::Describes);
-        }
-    }
     if unknown.is_empty() { Ok(terms) } else { Err(advice::unknown(&unknown, tokens)) }
 }
 
-/// How many tokens a "nice," at the start takes. "cool" is a wish as well, unless "now" or the like follows.
+/// How many tokens a "nice," or a "so close," at the start takes. "cool" is a wish in a list such as "cool, dark".
 fn acknowledgement_length(tokens: &[String]) -> usize {
     let Some(end) = tokens.iter().position(|token| [",", ";", "but", "now"].contains(&token.as_str())) else {
         return 0;
     };
-    let opening = tokens[..end].join(" ");
-    let is_wish_too = matches!(VOCABULARY.get(&opening), Some(VocabularyEntry::Adjective(it)) if it.word.is_some());
-    let moves_on = tokens[end..].iter().take(2).any(|token| ["now", "thanks", "can", "just"].contains(&token.as_str()));
-    let is_followed = end + 1 < tokens.len();
-    if SpellingList::Acknowledgements.has(&opening) && is_followed && (moves_on || !is_wish_too) { end } else { 0 }
+    let is_stress = |token: &&String| SpellingList::Remarks.has(token) || ["very", "that's"].contains(&token.as_str());
+    let start = tokens[..end].iter().take_while(is_stress).count();
+    let names_sound = end > start + 1 && SpellingList::Sounds.has(&tokens[end - 1]);
+    let opening = tokens[start..end - usize::from(names_sound)].join(" ");
+    let is_word =
+        |spelling: &str| matches!(VOCABULARY.get(spelling), Some(VocabularyEntry::Adjective(it)) if it.word.is_some());
+    let Some(next) = tokens.get(end + 1) else { return 0 };
+    let is_in_list = match &*tokens[end] {
+        ";" => !["now", "thanks", "can", "just", "but"].contains(&next.as_str()),
+        joiner => joiner == "," && is_word(next) && !next.ends_with("er"),
+    };
+    if SpellingList::Acknowledgements.has(&opening) && !(is_in_list && is_word(&opening)) { end } else { 0 }
 }
 
 /// A plural, or a verb as in "the wheel opens the filter".
@@ -159,8 +190,10 @@ fn with_particles_joined(tokens: &[String]) -> Vec<usize> {
                 && !is_joiner(word(&order, at + 1))
                 && word(&order, at + 1) != "it";
             PARTICLES.contains(&word(&order, at))
-                && (at == verb + 1 || !is_preposition)
-                && VOCABULARY.contains_key(&format!("{} {}", word(&order, verb), word(&order, at)))
+                && (at == verb + 1 || !is_preposition && !["further", "far"].contains(&word(&order, at - 1)))
+                && VOCABULARY
+                    .get(&format!("{} {}", word(&order, verb), word(&order, at)))
+                    .is_some_and(|entry| at == verb + 1 || !matches!(entry, VocabularyEntry::Noun(_)))
         };
         let mut reach = (verb + 1..=verb + PARTICLE_REACH).take_while(|&at| !is_joiner(word(&order, at)));
         if let Some(particle) = reach.find(|&at| completes(at)) {

@@ -1,0 +1,119 @@
+use super::read;
+use crate::shape::plan::{PlanTask, merged};
+
+fn tasks(wish: &str) -> Result<Vec<PlanTask>, String> {
+    Ok(merged(read(wish)?.steps)?.into_iter().map(|step| step.task).collect())
+}
+
+/// Each phrase, and the plain wish that it means. They are model-labelled.
+const MEANINGS: &[(&str, &str)] = &[
+    // Places.
+    ("not so harsh up top", "smoother"),
+    ("more sparkle up top", "more sparkle"),
+    ("a bit thin up top", "a bit more highs"),
+    ("too muddy down low", "less muddy"),
+    ("muddy in the low end", "less muddy"),
+    ("volume down low", "quieter"),
+    ("turn the reverb down low", "less reverb"),
+    ("cutoff up high", "cutoff up"),
+    ("add reverb on top", "add reverb"),
+    ("more on top", "brighter"),
+    ("big bottom", "more bass"),
+    ("bring the delay forward", "louder delay"),
+    ("back in the mix", "more space"),
+    // Verbs with a second part.
+    ("cut it short", "shorter"),
+    ("cut the release short", "shorter release"),
+    ("tone it down darker", "darker"),
+    ("cut some off the top", "darker"),
+    ("cut off some highs", "darker"),
+    ("knock the highs down", "darker"),
+    ("drop some reverb on it", "add reverb"),
+    ("let up on the delay", "less delay"),
+    ("turn it right down", "much quieter"),
+    ("remove the bass from the delay", "much less bass in the delay"),
+    ("let the delay ring out", "more delay feedback"),
+    // Figures.
+    ("add 100 ms to the release", "release up by 100 ms"),
+    ("cut 100 ms off the release", "release down by 100 ms"),
+    ("add a notch at 400 Hz", "cut 400 Hz"),
+    ("roll off the highs at 8k", "cut above 8k"),
+    ("a small treble boost", "a bit brighter"),
+    ("arp double time", "arp twice as fast"),
+    // Complaints.
+    ("it gets harsh", "smoother"),
+    ("I have no bass", "more bass"),
+    ("I'm losing the low end", "more bass"),
+    ("attack a bit slow", "the attack is a bit too slow"),
+    ("nice but harsh", "smoother"),
+    // Praise.
+    ("so close, just a bit darker", "a bit darker"),
+    ("cool sound, less reverb", "less reverb"),
+    ("cool, dark", "colder; darker"),
+    ("more or less the same but darker", "darker"),
+    // Limits.
+    ("wider but no darker", "wider but not darker"),
+    ("wider, no brighter", "wider but not brighter"),
+    ("warmer but no more bass", "warmer but don't add bass"),
+    ("wider, I don't need more bass", "wider but don't add bass"),
+    ("brighter without losing the bass", "brighter but don't cut the bass"),
+    // A clause that goes on about the one before it.
+    ("the release is too long, make it shorter", "shorter release"),
+    ("the resonance is too high, lower it a bit", "lower the resonance a bit"),
+    ("love the delay, just less of it", "less delay"),
+    ("the reverb is great but too loud", "the reverb is too loud"),
+    ("add reverb, long and dark", "add reverb; longer reverb; darker reverb"),
+    ("not enough bass, more", "more bass"),
+    ("darker, way more", "much darker"),
+    ("not reverb, delay", "less reverb; more delay"),
+];
+
+const UNCLEAR: &[&str] = &[
+    "cut the mids hard",
+    "shorten the release down",
+    "reverb out",
+    "darker, leave the reverb out",
+    "lower the cutoff from 2 kHz",
+    "reverb 20% max",
+    "a quarter less reverb",
+    "a fifth less reverb",
+    "so little reverb",
+    "plenty of bass",
+    "light on the bass",
+    "thin up top",
+    "clearer highs",
+    "the reverb makes it muddy",
+    "the reverb drowns the sound",
+    "no longer bright",
+    "the delay time is off",
+    "it isn't too bright",
+    "I don't like the attack",
+    "make it buried",
+    "less bass cut",
+    "cut less bass",
+    "lower mids",
+    "put the delay in the background",
+    "slower repeats",
+    "make the reverb fade out faster",
+    "cool delay",
+    "the bass isn't right",
+    "reverb or delay",
+    "warm but dull",
+    "warmer, no more bass",
+    "pretty wide, needs more bass",
+    "I like the delay but it's too loud",
+    "add a delay and make it quiet",
+];
+
+#[test]
+fn a_turn_of_phrase_reads_as_the_plain_wish_that_it_means() {
+    let differs = |(phrase, plain): &&(&str, &str)| tasks(phrase) != Ok(tasks(plain).expect(plain));
+    let misread: Vec<_> = MEANINGS.iter().filter(differs).collect();
+    assert!(misread.is_empty(), "{misread:?}");
+}
+
+#[test]
+fn a_phrase_that_people_use_for_opposite_things_is_refused() {
+    let accepted: Vec<_> = UNCLEAR.iter().filter(|phrase| tasks(phrase).is_ok()).collect();
+    assert!(accepted.is_empty(), "{accepted:?}");
+}
