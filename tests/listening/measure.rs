@@ -138,4 +138,7 @@ fn an_edit_says_what_it_did_or_why_it_did_nothing() {
     ] {
         assert_says(&client.ok("adjust_current_sound", json!({"changes": changes})), expected);
     }
+    client.ok("load_preset", json!({"preset": "Halo Pad", "confirm": true}));
+    let less_reverb = client.ok("adjust_current_sound", json!({"changes": {"reverbWetMix": "0.17"}}));
+    assert_says(&less_reverb, &["long release cover the echoes"]);
 }

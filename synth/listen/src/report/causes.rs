@@ -6,6 +6,7 @@ use super::units::{frequency, listed};
 use crate::Measures;
 
 const MOST_CAUSES: usize = 3;
+const MASKING_RELEASE_S: f32 = 0.5;
 
 pub(crate) fn why_silent(patch: &Patch) -> Option<String> {
     let sub = patch[SubOscOn] * patch[SubOscLevel];
@@ -68,6 +69,9 @@ fn why_unheard(param: Param, before: &Patch, after: &Patch, heard: &Measures) ->
         }
         Osc1Level | Osc2Level | SubOscLevel | EnvSustain if is_compressed => {
             "the compressor or clipper evens it out".into()
+        }
+        ReverbWetMix | HallMix | DelayDryWet if after[EnvRelease] >= MASKING_RELEASE_S => {
+            "a held note and its long release cover the echoes, so try short notes".into()
         }
         _ => "too small a change for this sound".into(),
     }

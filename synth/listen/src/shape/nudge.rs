@@ -37,6 +37,15 @@ pub(super) fn turned(patch: &Patch, control: Control, turn: &Turn, is_fine: bool
                 Ok((changed, is_clamped))
             }
         }
+        // A longer cycle is a lower rate, so the figure would pull against the word.
+        Turn::By(amount)
+            if matches!(
+                (amount.unit, param.unit()),
+                (AmountUnit::Seconds, Unit::LfoRate | Unit::GateRate) | (AmountUnit::Hertz, Unit::DelayTime)
+            ) =>
+        {
+            Err(format!("{} cannot change by a figure in that unit; give a factor, or a value with \"to\"", param.id()))
+        }
         Turn::By(amount) => {
             let step = amount.times(sign);
             typed(format!("{}={}", if step.value < 0.0 { '-' } else { '+' }, step.times(step.value.signum())))

@@ -17,11 +17,14 @@ struct Run<'a> {
 type Ambiguity = (fn(&Run) -> bool, &'static str);
 
 const SAY_THE_CHANGE: &str = "say what should change, with \"more\" or \"less\"";
-const AMBIGUITIES: [Ambiguity; 15] = [
+const GIVE_ONE_FIGURE: &str = "give only the figure to reach, with \"to\", or the change, with \"by\"";
+const AMBIGUITIES: [Ambiguity; 17] = [
     (has_adverb_or_result, "say how far with \"a bit\" or \"a lot\", or put a comma between wishes"),
     (turns_round_twice, "leave out \"down\" or \"off\""),
     (has_loose_out, "say \"remove\", \"more\" or \"don't touch\""),
-    (gives_starting_figure, "give only the figure to reach, with \"to\", or the change, with \"by\""),
+    (gives_starting_figure, GIVE_ONE_FIGURE),
+    (gives_present_figure, GIVE_ONE_FIGURE),
+    (names_only_a_kind, "say what about it should change, or find such a sound among the presets"),
     (gives_ceiling, "give only the figure to reach, with \"to\""),
     (remarks_on_amount, "say \"too much\", \"too little\" or \"more\""),
     (reports_what_happens, SAY_THE_CHANGE),
@@ -90,6 +93,18 @@ fn has_loose_out(run: &Run) -> bool {
 /// "lower the cutoff from 2 kHz"
 fn gives_starting_figure(run: &Run) -> bool {
     run.any_pair(|from, figure| from.spelling == "from" && figure.is_figure())
+}
+
+/// "30 % reverb is too much"
+fn gives_present_figure(run: &Run) -> bool {
+    let verb_at = run.terms.iter().position(|term| term.is_any(&[Describes]));
+    verb_at.is_some_and(|at| run.terms[..at].iter().any(WishTerm::is_figure)) && run.any(WishTerm::has_controls)
+}
+
+/// "make it a lead"
+fn names_only_a_kind(run: &Run) -> bool {
+    run.any_pair(|article, kind| article.spelling == "a" && SpellingList::Sounds.has(&kind.spelling))
+        && !run.any(WishTerm::is_head)
 }
 
 /// "reverb 20 % max"

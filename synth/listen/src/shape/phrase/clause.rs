@@ -169,11 +169,8 @@ impl<'a> Clause<'a> {
     }
 
     fn manner(&self, heads: &Heads, is_limit: bool) -> Result<Manner, String> {
-        let last_word = self.terms.iter().rposition(|term| term.marker() != Some(Filler));
         let has_head = self.terms.iter().any(WishTerm::is_head);
-        // At the end, "too" means "also".
-        let is_also = |(at, term): &(usize, &WishTerm)| term.spelling == "too" && Some(*at) == last_word && has_head;
-        let markers = self.terms.iter().enumerate().filter(|it| !is_also(it)).filter_map(|(_, term)| term.marker());
+        let markers = self.terms.iter().filter_map(WishTerm::marker);
         let mut directions: Vec<Marker> = markers.filter(|marker| DIRECTIONS.contains(marker)).collect();
         // "add more", "make it up more" and "no more" each have one direction.
         for weak in [Add, More] {
@@ -269,7 +266,7 @@ impl<'a> Clause<'a> {
         let all_heads = || heads.adjectives.iter().chain(&heads.nouns);
         let names_flaw = self.says(SpellingList::Flaws);
         let names_fault = names_flaw || self.says(SpellingList::Faults);
-        let remarks = names_flaw && self.says(SpellingList::Remarks) || names_fault && self.spells(&["so"]);
+        let remarks = names_flaw && self.says(SpellingList::Remarks) || names_fault && self.spells(&["so", "rather"]);
         let is_remark = !self.has(Not) && (remarks && !self.has(Article) || names_flaw && self.has(Place));
         let describes = (self.has(Describes) || is_remark && manner.direction.is_none()) && !is_wish;
         let is_plain =

@@ -2,6 +2,7 @@
 //! and darker".
 
 use super::clause::{Clause, DIRECTIONS};
+use super::senses::QUANTIFIERS;
 use super::stretch::WishStretch;
 use super::terms::{TermKind, WishTerm};
 use super::vocabulary::Marker::*;
@@ -12,30 +13,58 @@ use crate::shape::plan::PlanTask;
 
 /// After "with", a noun of one of these aspects belongs to the block before it.
 const BLOCK_ASPECTS: [&str; 7] = ["decay", "time", "feedback", "speed", "depth", "size", "resonance"];
+/// An adjective of one of these aspects suits a block better than it suits the whole sound.
+const EXTENT_ASPECTS: [&str; 4] = ["time", "size", "depth", "speed"];
 
 /// Refuses two clauses that can be read two ways together.
 pub(super) fn check_joining(earlier: &WishStretch, this: &WishStretch, tokens: &[String]) -> Result<(), String> {
-    let names_flaw = this.terms.iter().any(|term| SpellingList::Flaws.has(&term.spelling));
-    let finds_fault = this.has(&[Too, Lacks]) && !this.has(&[Not, Dont, Without]) || this.spells(&["needs"]);
-    // In "I like the delay, but it's too loud" and "add reverb, long", either the block or the sound may be meant.
-    let points_back = this.has_pronoun() && earlier.has(&[Add, Describes])
-        || earlier.has(&[Keep])
-        || earlier.has(&[Add]) && !this.has_comparative() && !(this.joiner == But && this.has(&[Not]));
-    let may_mean_block = || {
-        let aspect = turned_aspect(&[earlier.carried(WishTerm::has_controls), this.terms.clone()].concat());
-        aspect.is_some_and(|it| it == "amount" || it == "time" || this.has(&[Describes]) && earlier.has(&[Keep]))
-    };
+    let complains = |it: &WishStretch| it.has(&[Too, Lacks]) && !it.has(&[Not, Dont, Without]);
     let (unclear, advice) = match this.joiner {
         Stop => return Ok(()),
         Or if !earlier.has(&[Off, Not, Dont, Without, Lacks, Too]) => (this, "choose one, or join them with \"and\""),
-        But if this.is_plain() && names_flaw => (this, "say \"too\" or \"more\""),
-        But | Comma if earlier.is_plain() && finds_fault => (earlier, "say \"keep\" or \"more\", or leave it out"),
-        _ if this.has_adjective() && !this.has_noun() && points_back && may_mean_block() => {
+        // "warm but dull"
+        But if this.is_plain() && this.says(SpellingList::Flaws) => (this, "say \"too\" or \"more\""),
+        // "pretty wide, needs more bass"
+        But | Comma if earlier.is_plain() && (complains(this) || this.spells(&["needs"])) => {
+            (earlier, "say \"keep\" or \"more\", or leave it out")
+        }
+        // "it's muddy with a lot of reverb"
+        With if earlier.has(&[Describes]) && !this.has(&[Too, Lacks]) => (this, "say \"too much\" or \"add\""),
+        // "too thin, no body"
+        _ if complains(earlier) && this.spells(&["no"]) && !this.has(&[Describes, Wishful]) => {
+            (this, "say \"remove\" or \"not enough\"")
+        }
+        // "cut the lows and some mids", "half the reverb and delay"
+        And if may_share_direction(earlier, this) => (this, "give it a \"more\" or a \"less\" of its own"),
+        _ if may_mean_block(earlier, this) => {
             (this, "name what it is about, or put a semicolon before a wish about the whole sound")
         }
         _ => return Ok(()),
     };
     Err(format!("\"{}\" can be read two ways here; {advice}", name(&unclear.terms, tokens)))
+}
+
+fn may_share_direction(earlier: &WishStretch, this: &WishStretch) -> bool {
+    let names_band = |it: &WishStretch| it.terms.iter().any(WishTerm::is_band);
+    let is_like_it = this.has(&[Article]) || names_band(earlier) == names_band(this);
+    let has_lessening_verb =
+        earlier.has(&[Less, Down, Off]) && !earlier.spells(&["no"]) && !earlier.spells(&QUANTIFIERS);
+    let has_figure_alone = earlier.has_figure() && !earlier.has(&OPERATORS);
+    let is_noun_alone = this.is_plain() && this.has_noun() && !this.has_adjective() && !this.spells(&["just", "only"]);
+    is_noun_alone && if this.has_own_amount() { has_lessening_verb && is_like_it } else { has_figure_alone }
+}
+
+/// In "I like the delay, but it's too loud" and "add delay, very quiet", either the block or the sound may be meant.
+fn may_mean_block(earlier: &WishStretch, this: &WishStretch) -> bool {
+    let points_back = earlier.has(&[Keep])
+        || this.has_pronoun() && earlier.has(&[Add, On, Describes])
+        || earlier.has(&[Add, On]) && !this.has_comparative() && !(this.joiner == But && this.has(&[Not]));
+    let aspect = || turned_aspect(&[earlier.carried(WishTerm::has_controls), this.terms.clone()].concat());
+    let is_remark = this.has(&[Describes]) && earlier.has(&[Keep]);
+    points_back
+        && this.has_adjective()
+        && !this.has_noun()
+        && aspect().is_some_and(|aspect| is_remark || aspect == "amount" || EXTENT_ASPECTS.contains(&&*aspect))
 }
 
 /// The aspect of a control that a clause turns, if that is all that it does.
@@ -46,46 +75,63 @@ fn turned_aspect(terms: &[WishTerm]) -> Option<String> {
     }
 }
 
-/// Gives its subject to a clause that goes on about it: "the reverb is too loud, turn it down".
-pub(super) fn continue_subject(earlier: &WishStretch, this: &mut WishStretch) -> bool {
+/// Gives a block that has just been added to the clause that describes it: "add reverb and make it long".
+pub(super) fn describe_addition(earlier: &WishStretch, this: &mut WishStretch) {
+    let with_block = [earlier.carried(WishTerm::has_controls), this.terms.clone()].concat();
+    let points_back = this.has_pronoun() || !this.has_comparative() && this.joiner != But;
+    let may_describe = this.joiner != Stop && this.has_adjective() && !this.has_noun() && !this.has(&[Describes]);
+    if earlier.has(&[Add, On])
+        && points_back
+        && may_describe
+        && turned_aspect(&with_block).is_some_and(|aspect| EXTENT_ASPECTS.contains(&&*aspect))
+    {
+        this.terms = with_block;
+    }
+}
+
+/// Gives its subject to a clause that says what to do about it, as in "the reverb is too loud, turn it down" or "love
+/// the delay, just less of it". If so it returns true, and that clause stands for both.
+pub(super) fn take_subject(earlier: &WishStretch, this: &mut WishStretch) -> bool {
     let subject = earlier.carried(if earlier.has_noun() { WishTerm::is_noun } else { WishTerm::is_adjective });
-    // A block that has just been added goes first, so that "long and dark" both describe it.
-    let with_subject = if earlier.has(&[Add]) { [subject, this.terms.clone()] } else { [this.terms.clone(), subject] };
-    let with_subject = with_subject.concat();
-    let goes_on = if !this.has_adjective() {
-        let has_subject = earlier.has(&[Keep]) || earlier.has(&[Describes, Too, Lacks]) && earlier.has_noun();
-        has_subject && this.has(&DIRECTIONS) && !this.has(&[Not, Dont])
-    } else if earlier.has(&[Keep]) {
+    let with_subject = [this.terms.clone(), subject].concat();
+    let is_direction_alone = !this.has_adjective() && this.has(&DIRECTIONS) && !this.has(&[Not, Dont]);
+    let goes_on = if earlier.has(&[Keep]) {
         // "the reverb is great but too loud"
-        let noun_at = earlier.terms.iter().position(WishTerm::is_noun);
-        let is_subject = noun_at < earlier.terms.iter().position(|term| term.is_any(&[Keep]));
-        is_subject && this.has(&[Too]) && !this.has_pronoun() && turned_aspect(&with_subject).is_some()
-    } else if earlier.has(&[Add]) {
-        // "add reverb and make it long"
-        let describes_it = !this.has_comparative() && !this.has(&[Describes]) && this.joiner != But;
-        describes_it && turned_aspect(&with_subject).is_some_and(|aspect| aspect == "time")
+        let position = |is_it: fn(&WishTerm) -> bool| earlier.terms.iter().position(is_it);
+        let is_subject = position(WishTerm::is_noun) < position(|term| term.is_any(&[Keep]));
+        is_direction_alone
+            || is_subject && this.has(&[Too]) && !this.has_pronoun() && turned_aspect(&with_subject).is_some()
     } else {
-        // "the release is too long, make it shorter"
-        let aspect = turned_aspect(&earlier.terms).filter(|_| earlier.has(&[Describes, Too]));
-        this.has_pronoun() && !this.has(&[Describes]) && aspect.is_some() && aspect == turned_aspect(&with_subject)
+        let aspect = turned_aspect(&earlier.terms);
+        let is_remedy = is_direction_alone || aspect.is_some() && this.has_pronoun() && !this.has(&[Describes]);
+        earlier.has(&[Describes, Too, Lacks])
+            && earlier.has_noun()
+            && is_remedy
+            && Clause::new(&earlier.terms, false).read().is_ok()
+            && (aspect == turned_aspect(&with_subject) || is_direction_alone && this.has(&[Off]))
     };
-    let continues = goes_on && this.joiner != Stop && !this.has_noun();
-    if continues {
+    let takes_it = goes_on && this.joiner != Stop && !this.has_noun();
+    if takes_it {
         this.terms = with_subject;
     }
-    continues
+    takes_it
 }
 
 /// Gives a bare word the operator of the clause before it, and a lone adjective that clause's noun.
 pub(super) fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
-    let is_bare = !this.has(&OPERATORS) && !this.has(&[Wishful, Whole]) && !this.has_figure();
+    // In "no reverb, just delay" and "no chorus and a little reverb" the second thing is wanted.
+    let stands_apart = this.spells(&["just", "only"]) || earlier.has(&[Less, Down, Off]) && this.has_own_amount();
+    let is_bare = !this.has(&OPERATORS) && !this.has(&[Wishful, Whole]) && !this.has_figure() && !stands_apart;
+    // "too bright, harsh and thin"
+    let lists_faults = this.says(SpellingList::Flaws) && earlier.has(&[Too, Less, Not]) && !earlier.has(&[Enough])
+        || this.says(SpellingList::Faults) && earlier.has(&[Too]);
     let takes_operator = match this.joiner {
         Or => true,
         And if this.has_noun() => !this.has_adjective(),
         // "not reverb, delay" corrects itself.
         Comma if this.has_noun() => !this.has_adjective() && !earlier.has_adjective() && !earlier.has(&[Not]),
         And => !this.has_comparative() && (!earlier.has_noun() || earlier.has(&[Too, Describes, Keep])),
-        Comma => !this.has_comparative() && earlier.has(&[Describes]),
+        Comma => !this.has_comparative() && (earlier.has(&[Describes]) || lists_faults),
         _ => false,
     };
     let noun_at = earlier.terms.iter().position(WishTerm::is_noun);
@@ -119,6 +165,10 @@ pub(super) fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
         let operators = earlier
             .carried(|term| term.marker().is_some_and(|marker| OPERATORS.contains(&marker) || marker == Wishful));
         this.terms.splice(0..0, operators);
+        // Both of "but not muddy or dull" are limits.
+        if earlier.joiner == But && earlier.has(&[Not]) {
+            this.joiner = But;
+        }
     }
 }
 

@@ -18,7 +18,7 @@ mod vocabulary;
 
 pub use self::advice::wish_completions;
 use self::clause::Clause;
-use self::joining::{carry_over, check_joining, continue_subject, share_ending, share_noun};
+use self::joining::{carry_over, check_joining, describe_addition, share_ending, share_noun, take_subject};
 use self::stretch::{WishStretch, stretches};
 use self::terms::{TermKind, WishTerm};
 pub(super) use self::tokens::tokens;
@@ -52,8 +52,8 @@ pub(super) fn read(wish: &str) -> Result<WishPlan, String> {
     let mut earlier_step_count = 0;
     for place in 0..stretches.len() {
         if let ([.., earlier], [this, ..]) = stretches.split_at_mut(place) {
-            // "love the delay, just less of it" keeps the delay, but not its setting.
-            if continue_subject(earlier, this) && earlier.has(&[Keep]) {
+            describe_addition(earlier, this);
+            if take_subject(earlier, this) {
                 plan.steps.truncate(earlier_step_count);
             }
             check_joining(earlier, this, &tokens)?;
@@ -211,5 +211,5 @@ fn untrimmed_name(terms: &[WishTerm], tokens: &[String]) -> String {
     let own = places.into_iter().map(|place| tokens[place].clone()).collect();
     let name = [carried(&terms[..before]), own, carried(&terms[terms.len() - after..])].concat().join(" ");
     let units = [(" db", " dB"), (" hz", " Hz"), (" khz", " kHz"), (" k ", "k "), (" - ", "-"), ("lo fi", "lo-fi")];
-    units.into_iter().fold(name, |name, (token, shown)| name.replace(token, shown))
+    units.into_iter().fold(name + " ", |name, (token, shown)| name.replace(token, shown)).trim_end().into()
 }

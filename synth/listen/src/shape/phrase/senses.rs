@@ -12,18 +12,27 @@ pub(super) const QUANTIFIERS: [&str; 2] = ["less", "fewer"];
 /// Verbs that also name the change that they make, as in "a bass boost".
 const CHANGES: [&str; 9] = ["boost", "lift", "bump", "cut", "dip", "scoop", "notch", "roll off", "rolloff"];
 
+/// Each acts on the terms between two joiners.
+const RULES: [fn(&mut [WishTerm]); 13] = [
+    settle_still_and_too,
+    settle_no,
+    settle_subtle,
+    settle_cutting,
+    settle_back,
+    settle_losing,
+    settle_on_top,
+    settle_height,
+    settle_right,
+    settle_off,
+    settle_sum,
+    settle_size_of_change,
+    settle_result,
+];
+
 pub(super) fn settle(terms: &mut [WishTerm]) {
     settle_opening_but(terms);
     for run in terms.split_mut(|term| term.is_any(&JOINERS)) {
-        settle_still(run);
-        settle_losing(run);
-        settle_on_top(run);
-        settle_height(run);
-        settle_right(run);
-        settle_off(run);
-        settle_sum(run);
-        settle_size_of_change(run);
-        settle_result(run);
+        RULES.iter().for_each(|rule| rule(run));
     }
 }
 
@@ -37,10 +46,50 @@ fn settle_opening_but(terms: &mut [WishTerm]) {
     }
 }
 
-/// "still too bright" does not ask for a sound that is still.
-fn settle_still(run: &mut [WishTerm]) {
-    let Some((_, earlier)) = run.split_last_mut() else { return };
-    earlier.iter_mut().filter(|term| term.spelling == "still").for_each(|term| term.mark(Describes));
+/// At the end, "too" means "also" and "still" means "even". Earlier, "still" describes: "still too bright".
+fn settle_still_and_too(run: &mut [WishTerm]) {
+    let Some(end) = run.iter().rposition(|term| !term.is_any(&[Filler])) else { return };
+    run[..end].iter_mut().filter(|term| term.spelling == "still").for_each(|term| term.mark(Describes));
+    if ["still", "too"].contains(&&*run[end].spelling) && run[..end].iter().any(WishTerm::is_head) {
+        run[end].mark(Filler);
+    }
+}
+
+/// "no extra bass" and "no change in volume" are limits, and remove nothing.
+fn settle_no(run: &mut [WishTerm]) {
+    let Some(at) = position_of(run, &["no"]) else { return };
+    let sets_limit = |term: &WishTerm| {
+        term.is_any(&[Change]) || ["extra", "additional", "added", "than that", "than this"].contains(&&*term.spelling)
+    };
+    if run[at..].iter().any(sets_limit) {
+        run[at].mark(Dont);
+    }
+}
+
+/// "subtle" sizes the word after it, but is itself the adjective in "the reverb is too subtle".
+fn settle_subtle(run: &mut [WishTerm]) {
+    let Some(at) = position_of(run, &["subtle"]) else { return };
+    let is_compared = run[..at].last().is_some_and(|term| term.is_any(&[More, Less, Too]));
+    let ends_clause = run[..at].iter().any(WishTerm::is_noun) && !run[at..].iter().any(WishTerm::is_head);
+    if let (true, Some(VocabularyEntry::Adjective(faint))) = (is_compared || ends_clause, VOCABULARY.get("faint")) {
+        run[at].kind = TermKind::Adjective(faint);
+    }
+}
+
+/// A "cutting" sound has bite, but "without cutting the bass" is about the bass.
+fn settle_cutting(run: &mut [WishTerm]) {
+    let has_object =
+        |&at: &usize| run[at..].iter().any(WishTerm::is_noun) && run[..at].iter().any(|it| it.is_any(&[Without]));
+    if let Some(at) = position_of(run, &["cutting"]).filter(has_object) {
+        run[at].mark(Less);
+    }
+}
+
+/// "turn the delay back on" takes no step back.
+fn settle_back(run: &mut [WishTerm]) {
+    if let Some(at) = position_of(run, &["back"]).filter(|_| run.iter().any(|term| term.is_any(&[On]))) {
+        run[at].mark(Filler);
+    }
 }
 
 /// "losing the bass" is a complaint, unless it follows "without" or the like.

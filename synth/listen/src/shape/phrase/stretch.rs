@@ -2,6 +2,7 @@
 
 use super::terms::{TermKind, WishTerm};
 use super::vocabulary::Marker::{self, *};
+use super::vocabulary::SpellingList;
 use super::{JOINERS, OPERATORS};
 
 /// The terms between two joiners.
@@ -33,6 +34,14 @@ impl WishStretch {
 
     pub fn spells(&self, spellings: &[&str]) -> bool {
         self.terms.iter().any(|term| spellings.contains(&&*term.spelling))
+    }
+
+    pub fn says(&self, list: SpellingList) -> bool {
+        self.terms.iter().any(|term| list.has(&term.spelling))
+    }
+
+    pub fn has_own_amount(&self) -> bool {
+        self.spells(&["some"]) || self.terms.iter().any(|term| matches!(term.kind, TermKind::Size(_)))
     }
 
     pub fn has_pronoun(&self) -> bool {

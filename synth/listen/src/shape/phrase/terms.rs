@@ -111,10 +111,16 @@ pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
 
 /// How many tokens a "nice," or a "so close," at the start takes. "cool" is a wish in a list such as "cool, dark".
 fn acknowledgement_length(tokens: &[String]) -> usize {
+    if let [no, next, ..] = tokens
+        && no == "no"
+        && opens_sentence(next)
+    {
+        return 1;
+    }
     let Some(end) = tokens.iter().position(|token| [",", ";", "but", "now"].contains(&token.as_str())) else {
         return 0;
     };
-    let is_stress = |token: &&String| SpellingList::Remarks.has(token) || ["very", "that's"].contains(&token.as_str());
+    let is_stress = |token: &&String| SpellingList::Remarks.has(token) || *token == "that's";
     let start = tokens[..end].iter().take_while(is_stress).count();
     let names_sound = end > start + 1 && SpellingList::Sounds.has(&tokens[end - 1]);
     let opening = tokens[start..end - usize::from(names_sound)].join(" ");
@@ -126,6 +132,14 @@ fn acknowledgement_length(tokens: &[String]) -> usize {
         joiner => joiner == "," && is_word(next) && !next.ends_with("er"),
     };
     if SpellingList::Acknowledgements.has(&opening) && !(is_in_list && is_word(&opening)) { end } else { 0 }
+}
+
+/// Whether a "no" before this word is a reply whose comma was left out: "no make it darker".
+fn opens_sentence(word: &str) -> bool {
+    use Marker::*;
+    let is_opener =
+        matches!(VOCABULARY.get(word), Some(VocabularyEntry::Marker(Whole | Describes | Article | Too | Keep | Dont)));
+    is_opener || ["i", "i'd", "just", "make", "add", "give", "turn", "can", "try", "let's"].contains(&word)
 }
 
 /// A plural, or a verb as in "the wheel opens the filter".

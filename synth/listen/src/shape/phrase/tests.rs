@@ -46,7 +46,14 @@ const MEANINGS: &[(&str, &str)] = &[
     ("I'm losing the low end", "more bass"),
     ("attack a bit slow", "the attack is a bit too slow"),
     ("nice but harsh", "smoother"),
-    // Praise.
+    ("very muddy", "much less muddy"),
+    ("too bright, harsh and thin", "darker; smoother; more bass"),
+    ("the reverb is too subtle", "the reverb is too faint"),
+    // Praise, and other words that ask for nothing.
+    ("no make it darker", "darker"),
+    ("darker still", "darker"),
+    ("less reverb and delay too", "less reverb; less delay"),
+    ("turn the delay back on", "turn on the delay"),
     ("so close, just a bit darker", "a bit darker"),
     ("cool sound, less reverb", "less reverb"),
     ("cool, dark", "colder; darker"),
@@ -57,7 +64,17 @@ const MEANINGS: &[(&str, &str)] = &[
     ("warmer but no more bass", "warmer but don't add bass"),
     ("wider, I don't need more bass", "wider but don't add bass"),
     ("brighter without losing the bass", "brighter but don't cut the bass"),
-    // A clause that goes on about the one before it.
+    ("dirtier with no extra volume", "dirtier but not louder"),
+    ("warmer with no volume change", "warmer but don't change the volume"),
+    ("warmer but not muddy or dull", "warmer but not muddy, but not dull"),
+    ("darker without cutting the bass", "darker but don't cut the bass"),
+    // A clause that goes on about the one before it, or does not.
+    ("less reverb, lots of delay", "less reverb; much more delay"),
+    ("the chorus is too much, turn it off", "no chorus"),
+    ("no reverb, just delay", "no reverb; delay"),
+    ("no chorus and a little reverb", "no chorus; a little reverb"),
+    ("add vibrato and make it deeper", "add vibrato; deeper vibrato"),
+    ("the release is too long, shorten it by 100 ms", "release down by 100 ms"),
     ("the release is too long, make it shorter", "shorter release"),
     ("the resonance is too high, lower it a bit", "lower the resonance a bit"),
     ("love the delay, just less of it", "less delay"),
@@ -103,6 +120,14 @@ const UNCLEAR: &[&str] = &[
     "pretty wide, needs more bass",
     "I like the delay but it's too loud",
     "add a delay and make it quiet",
+    "the reverb is too long, reduce it",
+    "cut the lows and some mids",
+    "half the reverb and delay",
+    "too thin, no body",
+    "it's muddy with a lot of reverb",
+    "30% reverb is too much",
+    "make it a lead, darker",
+    "keep only the lows",
 ];
 
 #[test]
