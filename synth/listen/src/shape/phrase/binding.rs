@@ -581,6 +581,12 @@ pub(super) fn kept(heads: &Heads, is_both_ways: bool) -> Option<Vec<PlanTask>> {
     let topic = Topic::of(&heads.nouns).ok();
     match (&heads.adjectives[..], topic) {
         ([term], None) if heads.nouns.is_empty() => Some(vec![of_word(adjective_of(term).word?)]),
+        // "keep the bass mono"
+        ([term], Some(Topic { lone: Some(Noun { band_hz: Some(_), part: Some(part), .. }), .. }))
+            if let Some(word) = adjective_of(term).word.filter(|word| word.measure() == Measure::Width) =>
+        {
+            Some(vec![hold(Metric::from(Measure::Width).of_part(*part)?, word.rises, true)])
+        }
         ([] | [_], Some(topic)) => {
             let metric = topic.lone.and_then(|noun| noun.metric.or(noun.band_hz.map(band_metric)));
             let held = topic

@@ -262,7 +262,9 @@ impl<'a> Clause<'a> {
 
     /// Tells "not so bright" from "it's not bright", and the wish "muddy" from the complaint "it's muddy".
     fn read_negation(&self, heads: &Heads, manner: &mut Manner) -> Result<(), String> {
-        let is_wish = self.has(Wishful) || self.has(Add);
+        // In "narrow it a bit" the adjective is a verb.
+        let has_verb = self.terms.windows(2).any(|pair| pair[0].is_adjective() && pair[1].is_any(&[Whole, Article]));
+        let is_wish = self.has(Wishful) || self.has(Add) || has_verb && !self.has(Describes);
         let all_heads = || heads.adjectives.iter().chain(&heads.nouns);
         let names_flaw = self.says(SpellingList::Flaws);
         let names_fault = names_flaw || self.says(SpellingList::Faults);

@@ -36,7 +36,7 @@ pub(super) fn check_joining(earlier: &WishStretch, this: &WishStretch, tokens: &
         }
         // "cut the lows and some mids", "half the reverb and delay"
         And if may_share_direction(earlier, this) => (this, "give it a \"more\" or a \"less\" of its own"),
-        _ if may_mean_block(earlier, this) => {
+        _ if may_mean_block(earlier, this) || may_mean_band(earlier, this) => {
             (this, "name what it is about, or put a semicolon before a wish about the whole sound")
         }
         _ => return Ok(()),
@@ -59,12 +59,23 @@ fn may_mean_block(earlier: &WishStretch, this: &WishStretch) -> bool {
     let points_back = earlier.has(&[Keep])
         || this.has_pronoun() && earlier.has(&[Add, On, Describes])
         || earlier.has(&[Add, On]) && !this.has_comparative() && !(this.joiner == But && this.has(&[Not]));
-    let aspect = || turned_aspect(&[earlier.carried(WishTerm::has_controls), this.terms.clone()].concat());
     let is_remark = this.has(&[Describes]) && earlier.has(&[Keep]);
-    points_back
-        && this.has_adjective()
-        && !this.has_noun()
-        && aspect().is_some_and(|aspect| is_remark || aspect == "amount" || EXTENT_ASPECTS.contains(&&*aspect))
+    // "add reverb but keep it short" describes the reverb.
+    let described = this.carried(|term| !(term.is_any(&[Keep]) && earlier.has(&[Add, On])));
+    let aspect = turned_aspect(&[earlier.carried(WishTerm::has_controls), described].concat());
+    let suits_block = |aspect: String| match &*aspect {
+        // A deeper sound has more bass, which is seldom meant straight after a block.
+        "depth" if this.has_pronoun() => true,
+        aspect => points_back && (is_remark || aspect == "amount" || EXTENT_ASPECTS.contains(&aspect)),
+    };
+    (this.has_adjective() || this.says(SpellingList::Turning)) && !this.has_noun() && aspect.is_some_and(suits_block)
+}
+
+/// "the bass is too quiet, make it louder"
+fn may_mean_band(earlier: &WishStretch, this: &WishStretch) -> bool {
+    let describes_band = earlier.has(&[Describes]) && earlier.terms.iter().any(WishTerm::is_band);
+    let is_remedy = this.joiner == Comma && this.has_pronoun() && !this.has(&[Describes]);
+    describes_band && is_remedy && this.has_adjective() && !this.has_noun()
 }
 
 /// The aspect of a control that a clause turns, if that is all that it does.
@@ -92,14 +103,24 @@ pub(super) fn describe_addition(earlier: &WishStretch, this: &mut WishStretch) {
 /// Gives its subject to a clause that says what to do about it, as in "the reverb is too loud, turn it down" or "love
 /// the delay, just less of it". If so it returns true, and that clause stands for both.
 pub(super) fn take_subject(earlier: &WishStretch, this: &mut WishStretch) -> bool {
+    // "it's too loud, turn it down 3 dB"
+    let is_about_volume = earlier.has(&[Too]) && earlier.spells(&["loud", "quiet"]) && !earlier.has_noun();
+    if is_about_volume
+        && this.joiner == Comma
+        && this.says(SpellingList::Turning)
+        && !this.terms.iter().any(WishTerm::is_head)
+    {
+        return true;
+    }
     let subject = earlier.carried(if earlier.has_noun() { WishTerm::is_noun } else { WishTerm::is_adjective });
     let with_subject = [this.terms.clone(), subject].concat();
     let is_direction_alone = !this.has_adjective() && this.has(&DIRECTIONS) && !this.has(&[Not, Dont]);
     let goes_on = if earlier.has(&[Keep]) {
         // "the reverb is great but too loud"
         let position = |is_it: fn(&WishTerm) -> bool| earlier.terms.iter().position(is_it);
-        let is_subject = position(WishTerm::is_noun) < position(|term| term.is_any(&[Keep]));
-        is_direction_alone
+        let is_subject = earlier.has_noun() && position(WishTerm::is_noun) < position(|term| term.is_any(&[Keep]));
+        // After "keep the punch", "turn it down" is about the volume.
+        is_direction_alone && (is_subject || !this.says(SpellingList::Turning))
             || is_subject && this.has(&[Too]) && !this.has_pronoun() && turned_aspect(&with_subject).is_some()
     } else {
         let aspect = turned_aspect(&earlier.terms);
@@ -128,6 +149,7 @@ pub(super) fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
     let takes_operator = match this.joiner {
         Or => true,
         And if this.has_noun() => !this.has_adjective(),
+        And if this.says(SpellingList::Qualities) => true,
         // "not reverb, delay" corrects itself.
         Comma if this.has_noun() => !this.has_adjective() && !earlier.has_adjective() && !earlier.has(&[Not]),
         And => !this.has_comparative() && (!earlier.has_noun() || earlier.has(&[Too, Describes, Keep])),

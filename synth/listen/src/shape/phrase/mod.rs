@@ -17,12 +17,13 @@ mod tokens;
 mod vocabulary;
 
 pub use self::advice::wish_completions;
-use self::clause::Clause;
+use self::clause::{Clause, DIRECTIONS};
 use self::joining::{carry_over, check_joining, describe_addition, share_ending, share_noun, take_subject};
 use self::stretch::{WishStretch, stretches};
 use self::terms::{TermKind, WishTerm};
 pub(super) use self::tokens::tokens;
 use self::vocabulary::Marker::{self, *};
+use self::vocabulary::SpellingList;
 use super::plan::{PlanStep, PlanTask, WishPlan};
 use super::{Wish, Word};
 
@@ -105,7 +106,9 @@ fn read_stretch(stretch: &WishStretch, tokens: &[String], steps: &mut Vec<PlanSt
             stretch.terms.iter().find_map(|term| if let TermKind::Size(size) = term.kind { Some(size) } else { None });
         // "darker, but not too much", "darker, just a bit" and "darker, way more" size the wish before them.
         let only_sizes = |term: &WishTerm| {
-            term.spelling == "more" && size > Some(1.0) || !term.is_any(&OPERATORS) && !term.is_any(&[Back])
+            term.spelling == "more" && size > Some(1.0)
+                || term.is_any(&[Keep]) && size < Some(1.0)
+                || !term.is_any(&OPERATORS) && !term.is_any(&[Back])
         };
         match size {
             _ if stretch.has(&[Not, Dont]) && (stretch.has(&[Too]) || size > Some(1.0)) => steps[last].scale(0.5),
@@ -114,20 +117,7 @@ fn read_stretch(stretch: &WishStretch, tokens: &[String], steps: &mut Vec<PlanSt
         }
         return Ok(());
     }
-    // After "but", "not too harsh" is a limit, where alone it asks for less.
-    let mut terms = stretch.terms.clone();
-    if last_wish.is_some() && stretch.joiner == But && !stretch.has(&[Enough, Describes]) {
-        terms.iter_mut().filter(|term| term.marker() == Some(Not)).for_each(|term| term.mark(Dont));
-    }
-    // "warmer, but no more bass" is a limit too, where "no more reverb" alone removes it.
-    if let (Some(_), [no, more, ..]) = (last_wish, &mut terms[..])
-        && [&no.spelling, &more.spelling] == ["no", "more"]
-    {
-        match stretch.joiner {
-            But | With => no.mark(Dont),
-            _ => return Err("\"no more\" can be read both ways here; say \"remove\" or \"but no more\"".into()),
-        }
-    }
+    let terms = if last_wish.is_some() { with_limits(stretch)? } else { stretch.terms.clone() };
     let follows_wish = last_wish.is_some();
     let refusal = |why: String| format!("\"{}\" is not understood: {why}", name(&terms, tokens));
     let found = match steps_of(&terms, follows_wish, tokens) {
@@ -144,6 +134,35 @@ fn read_stretch(stretch: &WishStretch, tokens: &[String], steps: &mut Vec<PlanSt
         steps.extend(found);
     }
     Ok(())
+}
+
+/// The terms of a clause that follows a wish, where some words set a limit on that wish.
+fn with_limits(stretch: &WishStretch) -> Result<Vec<WishTerm>, String> {
+    let mut terms = stretch.terms.clone();
+    // After "but", "not too harsh" is a limit, where alone it asks for less.
+    if stretch.joiner == But && !stretch.has(&[Enough, Describes]) {
+        terms.iter_mut().filter(|term| term.marker() == Some(Not)).for_each(|term| term.mark(Dont));
+    }
+    // "warmer but still bright" keeps what is there.
+    if let [still, ..] = &mut terms[..]
+        && still.spelling == "still"
+        && stretch.joiner == But
+        && !stretch.has(&DIRECTIONS)
+        && !stretch.has(&[Not])
+        && !stretch.says(SpellingList::Flaws)
+    {
+        still.mark(Keep);
+    }
+    // "warmer, but no more bass" is a limit too, where "no more reverb" alone removes it.
+    if let [no, more, ..] = &mut terms[..]
+        && [&no.spelling, &more.spelling] == ["no", "more"]
+    {
+        match stretch.joiner {
+            But | With => no.mark(Dont),
+            _ => return Err("\"no more\" can be read both ways here; say \"remove\" or \"but no more\"".into()),
+        }
+    }
+    Ok(terms)
 }
 
 fn steps_of(terms: &[WishTerm], follows_wish: bool, tokens: &[String]) -> Result<Vec<PlanStep>, String> {

@@ -87,7 +87,8 @@ fn settle_cutting(run: &mut [WishTerm]) {
 
 /// "turn the delay back on" takes no step back.
 fn settle_back(run: &mut [WishTerm]) {
-    if let Some(at) = position_of(run, &["back"]).filter(|_| run.iter().any(|term| term.is_any(&[On]))) {
+    let says_the_way = run.iter().any(|term| term.is_any(&[On, Up, Down])) && run.iter().any(WishTerm::is_noun);
+    if let Some(at) = position_of(run, &["back"]).filter(|_| says_the_way) {
         run[at].mark(Filler);
     }
 }
@@ -132,7 +133,8 @@ fn settle_right(run: &mut [WishTerm]) {
     if let Some(at) = right_that_is_no_side(run)
         && run.iter().any(|term| term.is_any(&[Up, Down, Off]))
     {
-        run[at].kind = TermKind::Size(2.0);
+        let opens_sentence = at == 0 && !run[1].is_any(&[Up, Down, Off]);
+        run[at].kind = if opens_sentence { TermKind::Marker(Filler) } else { TermKind::Size(2.0) };
     }
 }
 
@@ -152,6 +154,13 @@ pub(super) fn right_that_is_no_side(run: &[WishTerm]) -> Option<usize> {
 fn settle_off(run: &mut [WishTerm]) {
     if let Some(at) = position_of(run, &["off"]).filter(|&at| run[..at].iter().any(|term| term.is_any(&[Less]))) {
         run[at].mark(Place);
+    }
+    // "take the reverb off" removes it, where "take 3 dB off the reverb" does not.
+    if let Some(at) = position_of(run, &["take off", "the"])
+        && run.get(at + 2).is_some_and(|term| term.has_controls())
+        && !run.iter().any(WishTerm::is_figure)
+    {
+        run[at].mark(Off);
     }
     if let Some(at) = position_of(run, &["cut off"]).filter(|&at| run[at + 1..].iter().any(WishTerm::is_band)) {
         run[at].mark(Less);

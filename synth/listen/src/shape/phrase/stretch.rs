@@ -45,7 +45,7 @@ impl WishStretch {
     }
 
     pub fn has_pronoun(&self) -> bool {
-        self.spells(&["it", "it's", "they're"])
+        self.spells(&["it", "it's", "them", "they're"])
     }
 
     /// Whether it could as well describe the sound as ask for something.
@@ -55,8 +55,11 @@ impl WishStretch {
 
     /// Whether it names something and says nothing of it.
     pub fn is_bare_noun(&self) -> bool {
-        let says_more = |term: &WishTerm| term.is_adjective() || matches!(term.kind, TermKind::Size(_));
-        self.has_noun() && !self.has(&OPERATORS) && !self.has_figure() && !self.terms.iter().any(says_more)
+        self.has_noun()
+            && !self.has(&OPERATORS)
+            && !self.has_figure()
+            && !self.has_adjective()
+            && !self.has_own_amount()
     }
 
     /// Whether it has adjectives that could belong to another clause's noun.

@@ -33,6 +33,10 @@ const MEANINGS: &[(&str, &str)] = &[
     ("turn it right down", "much quieter"),
     ("remove the bass from the delay", "much less bass in the delay"),
     ("let the delay ring out", "more delay feedback"),
+    ("take the reverb off", "no reverb"),
+    ("push it back a bit", "a bit more space"),
+    ("narrow it a bit", "a bit narrower"),
+    ("right let's turn the delay back up", "more delay"),
     // Figures.
     ("add 100 ms to the release", "release up by 100 ms"),
     ("cut 100 ms off the release", "release down by 100 ms"),
@@ -71,6 +75,13 @@ const MEANINGS: &[(&str, &str)] = &[
     // A clause that goes on about the one before it, or does not.
     ("less reverb, lots of delay", "less reverb; much more delay"),
     ("the chorus is too much, turn it off", "no chorus"),
+    ("a softer attack and some chorus", "softer; more chorus"),
+    ("less bass and punch", "thinner; softer"),
+    ("keep the punch but turn it down", "keep the punch; quieter"),
+    ("it's too loud, turn it down 3 dB", "3 dB quieter"),
+    ("add vibrato, but keep it subtle", "add a little vibrato"),
+    ("warmer but still bright", "warmer but keep it bright"),
+    ("wider but keep the bass mono", "wider but don't make the lows wider"),
     ("no reverb, just delay", "no reverb; delay"),
     ("no chorus and a little reverb", "no chorus; a little reverb"),
     ("add vibrato and make it deeper", "add vibrato; deeper vibrato"),
@@ -128,6 +139,11 @@ const UNCLEAR: &[&str] = &[
     "30% reverb is too much",
     "make it a lead, darker",
     "keep only the lows",
+    "leave the delay alone and turn it down",
+    "the bass is too quiet, make it louder",
+    "turn up the chorus and make it deeper",
+    "add reverb but keep it short",
+    "less reverb, same for the delay",
 ];
 
 #[test]

@@ -63,6 +63,7 @@ pub(super) enum SpellingList {
     Faults,
     Flaws,
     Remarks,
+    Qualities,
     Extremes,
     Sounds,
     Vague,
