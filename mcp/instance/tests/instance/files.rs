@@ -248,7 +248,9 @@ fn a_file_edited_in_place_or_by_rename_is_followed_and_unsaved_moves_survive() {
 
     home.write_preset("Lead", &[("filterCutoff", 900.0)]);
     wait_until("the edit in place", || instance.value(CUTOFF) == 900.0);
-    fs::rename(home.write_preset("Draft", &[("filterCutoff", 400.0)]), home.preset_path("Lead")).unwrap();
+    let draft = home.write_preset("Draft", &[("filterCutoff", 400.0)]);
+    // Windows refuses to replace a file while the watcher is reading it, so an editor tries again.
+    wait_until("the rename", || fs::rename(&draft, home.preset_path("Lead")).is_ok());
     wait_until("the edit by rename", || instance.value(CUTOFF) == 400.0);
     assert_eq!((instance.value(RESONANCE), instance.next_undo().unwrap().author), (0.75, Author::File));
 }
