@@ -89,7 +89,7 @@ fn is_other_word(typed: &str, spelling: &str) -> bool {
 /// A few nouns that an adjective with no meaning of its own can go with.
 pub(super) fn nouns_for(adjective: &Adjective, spelling: &str) -> String {
     let fits = |noun: &&str| match VOCABULARY.get(*noun) {
-        Some(VocabularyEntry::Noun(entry)) => super::binding::binds_to_control(adjective, entry),
+        Some(VocabularyEntry::Noun(entry)) => super::topic::binds_to_control(adjective, entry),
         _ => false,
     };
     let examples: Vec<String> =

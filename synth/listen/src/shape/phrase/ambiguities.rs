@@ -2,7 +2,7 @@
 
 use super::clause::DIRECTIONS;
 use super::senses::{QUANTIFIERS, lessening_verb_and_result, named_change, right_that_is_no_side};
-use super::terms::{TermKind, WishTerm, position_of};
+use super::terms::{TermKind, WishTerm, has_adjective_as_verb, position_of};
 use super::vocabulary::Marker::{self, *};
 use super::vocabulary::{SpellingList, VOCABULARY};
 use super::{JOINERS, untrimmed_name};
@@ -48,7 +48,7 @@ pub(super) fn check(terms: &[WishTerm], tokens: &[String]) -> Result<(), String>
 }
 
 impl Run<'_> {
-    fn says(&self, spellings: &[&str]) -> bool {
+    fn says_in_a_row(&self, spellings: &[&str]) -> bool {
         position_of(self.terms, spellings).is_some()
     }
 
@@ -81,13 +81,12 @@ fn has_adverb_or_result(run: &Run) -> bool {
 
 /// "shorten the release down"
 fn turns_round_twice(run: &Run) -> bool {
-    run.any_pair(|verb, object| verb.is_adjective() && object.is_any(&[Article, Whole]))
-        && (run.says(&["down"]) || run.says(&["off"]))
+    has_adjective_as_verb(run.terms) && (run.says_in_a_row(&["down"]) || run.says_in_a_row(&["off"]))
 }
 
 /// "leave the reverb out" may remove it or spare it.
 fn has_loose_out(run: &Run) -> bool {
-    run.says(&["out"]) && run.has_noun_alone() && !run.has(&[Less, Down, Off, More, Too])
+    run.says_in_a_row(&["out"]) && run.has_noun_alone() && !run.has(&[Less, Down, Off, More, Too])
 }
 
 /// "lower the cutoff from 2 kHz"
@@ -114,8 +113,10 @@ fn gives_ceiling(run: &Run) -> bool {
 
 /// "so much reverb", "plenty of bass" and "light on the bass" may each be praise, a complaint or a wish.
 fn remarks_on_amount(run: &Run) -> bool {
-    let exclaims = run.says(&["so", "much"]) || run.says(&["so", "little"]) || run.says(&["plenty"]);
-    let weighs = ["light", "low", "heavy", "hard", "short"].iter().any(|adjective| run.says(&[adjective, "on"]));
+    let exclaims =
+        run.says_in_a_row(&["so", "much"]) || run.says_in_a_row(&["so", "little"]) || run.says_in_a_row(&["plenty"]);
+    let weighs =
+        ["light", "low", "heavy", "hard", "short"].iter().any(|adjective| run.says_in_a_row(&[adjective, "on"]));
     (exclaims && run.has_noun_alone() || weighs && !run.has(&[Describes]))
         && !run.has(&[More, Less, Add, Too, Not, Dont, Keep, Wishful])
 }
@@ -140,18 +141,20 @@ fn says_no_longer(run: &Run) -> bool {
 
 /// "the delay is off" may mean silent or wrong.
 fn calls_something_off(run: &Run) -> bool {
-    run.says(&["off"]) && run.has(&[Describes]) || run.says(&["sound", "off"]) || run.says(&["feel", "off"])
+    run.says_in_a_row(&["off"]) && run.has(&[Describes])
+        || run.says_in_a_row(&["sound", "off"])
+        || run.says_in_a_row(&["feel", "off"])
 }
 
 /// "I don't like the attack" does not say which way.
 fn dislikes_a_setting(run: &Run) -> bool {
     let is_setting = |term: &WishTerm| matches!(term.kind, TermKind::Noun(noun) if noun.aspect.is_some());
-    run.says(&["don't like"]) && run.has_noun_alone() && run.any(|term| is_setting(term) && !term.is_band())
+    run.says_in_a_row(&["don't like"]) && run.has_noun_alone() && run.any(|term| is_setting(term) && !term.is_band())
 }
 
 /// "make it buried"
 fn wishes_for_a_lack(run: &Run) -> bool {
-    run.says(&["make"]) && run.has(&[Not]) && run.has(&[Enough])
+    run.says_in_a_row(&["make"]) && run.has(&[Not]) && run.has(&[Enough])
 }
 
 /// "less bass cut", "cut less bass"
@@ -166,7 +169,7 @@ fn qualifies_a_change(run: &Run) -> bool {
 
 /// A distant sound has more reverb, but a distant delay is a quieter one.
 fn places_a_block(run: &Run) -> bool {
-    run.any(WishTerm::has_controls) && ["distant", "upfront", "up front"].iter().any(|it| run.says(&[it]))
+    run.any(WishTerm::has_controls) && ["distant", "upfront", "up front"].iter().any(|it| run.says_in_a_row(&[it]))
 }
 
 /// "cool delay"

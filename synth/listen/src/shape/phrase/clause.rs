@@ -1,7 +1,8 @@
 //! Reads one clause: which way it asks to go, how far, and whether it is a wish or forbids one.
 
 use super::binding::{self, Heads};
-use super::terms::{TermKind, WishTerm};
+use super::figures;
+use super::terms::{TermKind, WishTerm, has_adjective_as_verb};
 use super::vocabulary::Marker::{self, *};
 use super::vocabulary::SpellingList;
 use crate::shape::aim::Hold;
@@ -262,9 +263,7 @@ impl<'a> Clause<'a> {
 
     /// Tells "not so bright" from "it's not bright", and the wish "muddy" from the complaint "it's muddy".
     fn read_negation(&self, heads: &Heads, manner: &mut Manner) -> Result<(), String> {
-        // In "narrow it a bit" the adjective is a verb.
-        let has_verb = self.terms.windows(2).any(|pair| pair[0].is_adjective() && pair[1].is_any(&[Whole, Article]));
-        let is_wish = self.has(Wishful) || self.has(Add) || has_verb && !self.has(Describes);
+        let is_wish = self.has(Wishful) || self.has(Add) || has_adjective_as_verb(self.terms) && !self.has(Describes);
         let all_heads = || heads.adjectives.iter().chain(&heads.nouns);
         let names_flaw = self.says(SpellingList::Flaws);
         let names_fault = names_flaw || self.says(SpellingList::Faults);
@@ -318,7 +317,7 @@ impl<'a> Clause<'a> {
     /// With no noun or adjective, a figure's unit says what is meant, and a direction alone refers to the last step.
     fn headless(&self, manner: &Manner) -> Result<Vec<PlanTask>, String> {
         if manner.range_hz.is_some() || manner.amounts.iter().any(|said| said.amount.unit == AmountUnit::Hertz) {
-            return Ok(vec![PlanTask::Move(binding::equalizing(manner, None)?)]);
+            return Ok(vec![PlanTask::Move(figures::equalizing(manner, None)?)]);
         }
         let word =
             |name| Word::spelled(name).map(|word| Wish { word, amount: manner.size }.into()).ok_or(String::new());
@@ -333,10 +332,10 @@ impl<'a> Clause<'a> {
                 );
             }
             ([said], _) if said.amount.unit == AmountUnit::Decibels => {
-                binding::exactly(Measure::Loudness.into(), *said, manner)?
+                figures::exactly(Measure::Loudness.into(), *said, manner)?
             }
             ([said], _) if said.amount.unit == AmountUnit::Semitones => {
-                binding::exactly(Measure::Pitch.into(), *said, manner)?
+                figures::exactly(Measure::Pitch.into(), *said, manner)?
             }
             ([said], _) if self.has(Back) && said.amount.unit == AmountUnit::Times => {
                 PlanTask::Repeat(-said.amount.value.clamp(0.1, 1.0))

@@ -78,6 +78,10 @@ fn may_mean_band(earlier: &WishStretch, this: &WishStretch) -> bool {
     describes_band && is_remedy && this.has_adjective() && !this.has_noun()
 }
 
+fn reads(terms: &[WishTerm]) -> bool {
+    Clause::new(terms, false).read().is_ok()
+}
+
 /// The aspect of a control that a clause turns, if that is all that it does.
 fn turned_aspect(terms: &[WishTerm]) -> Option<String> {
     match &Clause::new(terms, false).read().ok()?.0[..] {
@@ -128,7 +132,7 @@ pub(super) fn take_subject(earlier: &WishStretch, this: &mut WishStretch) -> boo
         earlier.has(&[Describes, Too, Lacks])
             && earlier.has_noun()
             && is_remedy
-            && Clause::new(&earlier.terms, false).read().is_ok()
+            && reads(&earlier.terms)
             && (aspect == turned_aspect(&with_subject) || is_direction_alone && this.has(&[Off]))
     };
     let takes_it = goes_on && this.joiner != Stop && !this.has_noun();
@@ -160,12 +164,11 @@ pub(super) fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
     let names_noun_first = noun_at.is_some() && noun_at < earlier.terms.iter().rposition(WishTerm::is_adjective);
     if names_noun_first && this.lacks_noun() && matches!(this.joiner, And | Or | But | Comma) {
         let with_noun = [earlier.carried(WishTerm::is_noun), this.terms.clone()].concat();
-        if Clause::new(&with_noun, false).read().is_ok() {
+        if reads(&with_noun) {
             this.terms = with_noun;
         }
     }
     let earlier_adjectives = earlier.carried(WishTerm::is_adjective);
-    let reads = |terms: &[WishTerm]| Clause::new(terms, false).read().is_ok();
     // "darker reverb and delay" darkens both.
     if this.is_bare_noun()
         && !this.has(&[Wishful])
@@ -184,8 +187,7 @@ pub(super) fn carry_over(earlier: &WishStretch, this: &mut WishStretch) {
         }
     }
     if is_bare && takes_operator && this.terms.iter().any(WishTerm::is_head) {
-        let operators = earlier
-            .carried(|term| term.marker().is_some_and(|marker| OPERATORS.contains(&marker) || marker == Wishful));
+        let operators = earlier.carried(|term| term.is_any(&OPERATORS) || term.is_any(&[Wishful]));
         this.terms.splice(0..0, operators);
         // Both of "but not muddy or dull" are limits.
         if earlier.joiner == But && earlier.has(&[Not]) {
@@ -220,9 +222,8 @@ pub(super) fn share_noun(this: &mut WishStretch, next: &WishStretch, tokens: &[S
         return Ok(());
     }
     let with_noun = [this.terms.clone(), next.carried(WishTerm::is_noun)].concat();
-    let turns_control = |tasks: &[PlanTask]| matches!(tasks, [PlanTask::Move(ControlMove::Turn { .. })]);
-    if Clause::new(&with_noun, false).read().is_ok_and(|(tasks, _)| turns_control(&tasks)) {
-        if !this.has(&[Article, Add]) && Clause::new(&this.terms, false).read().is_ok() {
+    if turned_aspect(&with_noun).is_some() {
+        if !this.has(&[Article, Add]) && reads(&this.terms) {
             let [first, bound, second] = [&this.terms, &with_noun, &next.terms].map(|terms| name(terms, tokens));
             return Err(format!(
                 "\"{first}\" can be read two ways here; say \"{bound}, {second}\" or \"{first}; {second}\""

@@ -7,6 +7,7 @@ mod advice;
 mod ambiguities;
 mod binding;
 mod clause;
+mod figures;
 mod joining;
 mod senses;
 mod stretch;
@@ -14,6 +15,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod topic;
 mod vocabulary;
 
 pub use self::advice::wish_completions;
@@ -117,8 +119,8 @@ fn read_stretch(stretch: &WishStretch, tokens: &[String], steps: &mut Vec<PlanSt
         }
         return Ok(());
     }
-    let terms = if last_wish.is_some() { with_limits(stretch)? } else { stretch.terms.clone() };
     let follows_wish = last_wish.is_some();
+    let terms = if follows_wish { with_limits(stretch)? } else { stretch.terms.clone() };
     let refusal = |why: String| format!("\"{}\" is not understood: {why}", name(&terms, tokens));
     let found = match steps_of(&terms, follows_wish, tokens) {
         Ok(found) => found,
@@ -178,7 +180,7 @@ fn steps_of(terms: &[WishTerm], follows_wish: bool, tokens: &[String]) -> Result
 /// say both what and which way, so that "wider attack" is not taken for "wider" and "more attack".
 fn side_by_side(terms: &[WishTerm], follows_wish: bool, tokens: &[String]) -> Option<Vec<PlanStep>> {
     let stands_alone = |part: &[WishTerm]| {
-        let is_pointed = part.iter().any(|term| term.marker().is_some_and(|marker| OPERATORS.contains(&marker)));
+        let is_pointed = part.iter().any(|term| term.is_any(&OPERATORS));
         let is_attached = part
             .iter()
             .find(|term| term.marker() != Some(Filler))
@@ -215,9 +217,9 @@ fn side_by_side(terms: &[WishTerm], follows_wish: bool, tokens: &[String]) -> Op
 
 /// The clause's own words, less the politeness, with what it took from another clause.
 fn name(terms: &[WishTerm], tokens: &[String]) -> String {
-    let is_padding = |term: &&WishTerm| term.marker() == Some(Filler);
-    let start = terms.iter().take_while(is_padding).count();
-    untrimmed_name(&terms[start..terms.len() - terms[start..].iter().rev().take_while(is_padding).count()], tokens)
+    let is_filler = |term: &&WishTerm| term.marker() == Some(Filler);
+    let start = terms.iter().take_while(is_filler).count();
+    untrimmed_name(&terms[start..terms.len() - terms[start..].iter().rev().take_while(is_filler).count()], tokens)
 }
 
 fn untrimmed_name(terms: &[WishTerm], tokens: &[String]) -> String {

@@ -1,9 +1,9 @@
 //! Settles words whose sense depends on their neighbours.
 
 use super::JOINERS;
-use super::binding::binds_to_control;
 use super::clause::DIRECTIONS;
 use super::terms::{TermKind, WishTerm, position_of};
+use super::topic::binds_to_control;
 use super::vocabulary::Marker::*;
 use super::vocabulary::{VOCABULARY, VocabularyEntry};
 

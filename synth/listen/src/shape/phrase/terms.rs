@@ -88,6 +88,11 @@ pub(super) fn position_of(terms: &[WishTerm], spellings: &[&str]) -> Option<usiz
     terms.windows(spellings.len()).position(|terms| terms.iter().map(|term| &term.spelling).eq(spellings))
 }
 
+/// Whether an adjective has an object, as in "narrow it a bit".
+pub(super) fn has_adjective_as_verb(terms: &[WishTerm]) -> bool {
+    terms.windows(2).any(|pair| pair[0].is_adjective() && pair[1].is_any(&[Marker::Whole, Marker::Article]))
+}
+
 /// The error names a word that is not understood, and says what would work.
 pub(super) fn terms(tokens: &[String]) -> Result<Vec<WishTerm>, String> {
     let mut order = with_particles_joined(tokens);
